@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(puzzle VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Sliding-tile puzzle solver")
+
+option(PUZZLE_TESTS "Build the tests, benchmarks and tuning tools" OFF)
+option(PUZZLE_RPC "Build what needs gRPC: puzzled and puzzle" ON)
+set(PUZZLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Relative to the prefix, in the build tree and once installed.
+set(PUZZLE_ENGINE_DIR lib/puzzle/engines)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(PUZZLE_SANITIZE)
+  add_compile_options(-fsanitize=${PUZZLE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${PUZZLE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(absl REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+
+# Lets TARGET, and whatever links it, include the current folder's headers by their path from the
+# project's root. The root itself is on no include path, so a folder can include only the folders
+# that it links: that is what enforces the dependency rules of docs/architecture.md.
+function(puzzle_expose_headers target scope)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(MAKE_C_IDENTIFIER ${folder} name)
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# puzzle_library(NAME SOURCES file... LINKS target...): a static library of the current folder.
+function(puzzle_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_LINKS})
+  puzzle_expose_headers(${name} PUBLIC)
+endfunction()
+
+add_subdirectory(engines)
+if(PUZZLE_RPC)
+  add_subdirectory(proto)
+endif()
+add_subdirectory(daemon)
+add_subdirectory(client)
+
+if(PUZZLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

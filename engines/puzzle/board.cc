@@ -1,0 +1,91 @@
+#include "engines/puzzle/board.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+namespace puzzle {
+namespace {
+
+std::string Name(size_t tile) { return tile == 0 ? "the blank (0)" : fmt::format("tile {}", tile); }
+
+// Explains why `cell`, which repeats a tile or is out of range, spoils the board.
+InvalidBoard Misfit(Size size, std::span<const uint32_t> tiles, int cell) {
+  std::vector<int> count(tiles.size());
+  for (const uint32_t tile : tiles) {
+    if (tile < count.size()) ++count[tile];
+  }
+  const uint32_t tile = tiles[cell];
+  const std::string fault = tile >= count.size() ? "is out of range"
+                            : count[tile] == 2   ? "appears twice"
+                                                 : fmt::format("appears {} times", count[tile]);
+  return InvalidBoard(
+      fmt::format("{} {} and {} is missing; a {} board holds each of 0 to {} once, with 0 for the "
+                  "blank",
+                  Name(tile), fault, Name(std::ranges::find(count, 0) - count.begin()),
+                  size.ToString(), size.cells() - 1),
+      cell);
+}
+
+}  // namespace
+
+Size CheckedSize(int64_t width, int64_t height) {
+  if (std::min(width, height) < 1 || std::max(width, height) > kMaxSide) {
+    throw InvalidBoard(fmt::format("the size is {}x{}; width and height must each be from 1 to {}",
+                                   width, height, kMaxSide));
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Board::Board(Size size, std::span<const uint32_t> tiles)
+    : size_(CheckedSize(size.width, size.height)) {
+  const int cells = size.cells();
+  if (std::ssize(tiles) != cells) {
+    throw InvalidBoard(
+        fmt::format("a {} board has {} cells, not {}; give every tile, and 0 for the blank",
+                    size.ToString(), cells, tiles.size()));
+  }
+  tiles_.resize(cells);  // First marks the tiles seen.
+  for (int cell = 0; cell < cells; ++cell) {
+    if (tiles[cell] >= tiles.size() || tiles_[tiles[cell]]++ != 0) throw Misfit(size, tiles, cell);
+    if (tiles[cell] == 0) blank_ = cell;
+  }
+  std::ranges::copy(tiles, tiles_.begin());
+}
+
+bool Board::Slide(Move move) { return Replay({&move, 1}) == 1; }
+
+size_t Board::Replay(std::span<const Move> moves) {
+  // Tracks the column, and looks each move up, to spare a division and a branch on every move.
+  constexpr std::array kAcross = {0, -1, 1, 0};
+  const std::array steps = {-size_.width, -1, 1, size_.width};
+  int column = size_.Column(blank_);
+  size_t made = 0;
+  for (; made < moves.size(); ++made) {
+    const auto move = static_cast<size_t>(moves[made]);
+    if (move >= kMoves.size()) break;
+    const int next = blank_ + steps[move];
+    column += kAcross[move];
+    if (next < 0 || next >= size_.cells() || column < 0 || column >= size_.width) break;
+    tiles_[blank_] = tiles_[next];
+    blank_ = next;
+  }
+  tiles_[blank_] = 0;
+  return made;
+}
+
+std::string Board::ToString() const {
+  std::string text = size_.height == 1 ? size_.ToString() + ":" : "";
+  for (int cell = 0; cell < size_.cells(); ++cell) {
+    if (cell > 0) text += size_.Column(cell) == 0 ? '/' : ' ';
+    text += fmt::format_int(tiles_[cell]).c_str();
+  }
+  return text;
+}
+
+bool Solves(Board board, std::span<const Move> moves, const Board& goal) {
+  return board.Replay(moves) == moves.size() && board == goal;
+}
+
+}  // namespace puzzle

@@ -1,0 +1,62 @@
+// A board as users see it: numbered tiles, and 0 for the blank.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engines/puzzle/grid.h"
+
+namespace puzzle {
+
+using Tile = uint16_t;
+
+// Why some numbers are not a board. The message names the cause and the fix.
+class InvalidBoard : public std::invalid_argument {
+ public:
+  explicit InvalidBoard(const std::string& message, int cell = -1)
+      : std::invalid_argument(message), cell_(cell) {}
+
+  // The first cell at fault, or -1 if the size is.
+  int cell() const { return cell_; }
+
+ private:
+  int cell_;
+};
+
+// Throws InvalidBoard unless both sides run from 1 to kMaxSide.
+Size CheckedSize(int64_t width, int64_t height);
+
+// Always holds each of 0 to cells - 1 once. A plain value: const access is thread-safe.
+class Board {
+ public:
+  // Takes the tiles in reading order. Throws InvalidBoard.
+  Board(Size size, std::span<const uint32_t> tiles);
+
+  Size size() const { return size_; }
+  const std::vector<Tile>& tiles() const { return tiles_; }
+  int blank() const { return blank_; }  // The blank's cell.
+
+  // Makes one move. False, with nothing changed, if the blank would leave the board.
+  bool Slide(Move move);
+
+  // Makes moves up to the first illegal one, and returns how many it made.
+  size_t Replay(std::span<const Move> moves);
+
+  // "1 0 3/4 2 5/7 8 6". A single row states its size: "3x1:1 0 2".
+  std::string ToString() const;
+
+  friend bool operator==(const Board&, const Board&) = default;
+
+ private:
+  Size size_;
+  std::vector<Tile> tiles_;
+  int blank_ = 0;
+};
+
+// Whether every move is legal and they lead from `board` to `goal`.
+bool Solves(Board board, std::span<const Move> moves, const Board& goal);
+
+}  // namespace puzzle

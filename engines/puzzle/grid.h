@@ -1,0 +1,108 @@
+// The geometry of a board: its size, the moves across it, and its symmetries.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace puzzle {
+
+inline constexpr int kMaxSide = 100;
+
+// The way that the blank goes. The tile that it swaps with goes the opposite way.
+enum class Move : uint8_t { kUp, kLeft, kRight, kDown };
+using Moves = std::vector<Move>;
+
+inline constexpr std::array kMoves = {Move::kUp, Move::kLeft, Move::kRight, Move::kDown};
+inline constexpr std::string_view kMoveLetters = "ULRD";
+
+constexpr Move Opposite(Move move) { return static_cast<Move>(3 - static_cast<int>(move)); }
+constexpr bool IsVertical(Move move) { return move == Move::kUp || move == Move::kDown; }
+constexpr char Letter(Move move) { return kMoveLetters[static_cast<int>(move)]; }
+
+// The move for U, L, R or D; nothing for any other character.
+constexpr std::optional<Move> MoveFromLetter(char letter) {
+  for (const Move move : kMoves) {
+    if (Letter(move) == letter) return move;
+  }
+  return std::nullopt;
+}
+
+inline std::string Letters(std::span<const Move> moves) {
+  std::string letters(moves.size(), ' ');
+  for (size_t i = 0; i < moves.size(); ++i) letters[i] = Letter(moves[i]);
+  return letters;
+}
+
+// Cells are numbered from 0 in reading order.
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  constexpr int cells() const { return width * height; }
+  constexpr int Row(int cell) const { return cell / width; }
+  constexpr int Column(int cell) const { return cell % width; }
+
+  // What `move` adds to the blank's cell.
+  constexpr int Step(Move move) const {
+    return std::array{-width, -1, 1, width}[static_cast<int>(move)];
+  }
+
+  // The cell that `move` leads to from `cell`, or -1 past the edge.
+  constexpr int Neighbor(int cell, Move move) const {
+    const int next = cell + Step(move);
+    const bool inside = next >= 0 && next < cells() && (IsVertical(move) || Row(next) == Row(cell));
+    return inside ? next : -1;
+  }
+
+  // Moves between two cells on an empty board.
+  int Distance(int a, int b) const {
+    return std::abs(Row(a) - Row(b)) + std::abs(Column(a) - Column(b));
+  }
+
+  // "4x3": width, then height.
+  std::string ToString() const { return std::to_string(width) + "x" + std::to_string(height); }
+
+  friend constexpr auto operator<=>(Size, Size) = default;
+};
+
+// One of the eight ways to mirror and turn a board: the flips first, then the transposition.
+struct Symmetry {
+  bool flip_rows = false;     // Top to bottom.
+  bool flip_columns = false;  // Left to right.
+  bool transpose = false;
+
+  // All eight, the identity first.
+  static constexpr std::array<Symmetry, 8> All() {
+    std::array<Symmetry, 8> all;
+    for (int i = 0; i < 8; ++i) all[i] = {(i & 1) != 0, (i & 2) != 0, (i & 4) != 0};
+    return all;
+  }
+
+  constexpr Symmetry Inverse() const {
+    return transpose ? Symmetry{flip_columns, flip_rows, true} : *this;
+  }
+
+  constexpr Size Apply(Size size) const { return transpose ? Size{size.height, size.width} : size; }
+
+  // Where `cell` of a board of `size` lands.
+  constexpr int Apply(Size size, int cell) const {
+    const int row = flip_rows ? size.height - 1 - size.Row(cell) : size.Row(cell);
+    const int column = flip_columns ? size.width - 1 - size.Column(cell) : size.Column(cell);
+    return transpose ? column * size.height + row : row * size.width + column;
+  }
+
+  constexpr Move Apply(Move move) const {
+    if (IsVertical(move) ? flip_rows : flip_columns) move = Opposite(move);
+    return transpose ? static_cast<Move>(static_cast<int>(move) ^ 1) : move;
+  }
+};
+
+}  // namespace puzzle

@@ -1,0 +1,50 @@
+#include "engines/puzzle/random.h"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "engines/puzzle/goal.h"
+
+namespace puzzle {
+
+uint64_t Random::Below(uint64_t count) {
+  const uint64_t surplus = -count % count;  // 2^64 mod count: the draws that would bias the rest.
+  uint64_t draw = engine_();
+  while (draw < surplus) draw = engine_();
+  return draw % count;
+}
+
+Board RandomBoard(const Board& goal, Random& random) {
+  const Size size = goal.size();
+  std::vector<uint32_t> tiles(goal.tiles().begin(), goal.tiles().end());
+  if (size.width == 1 || size.height == 1) {
+    tiles.erase(tiles.begin() + goal.blank());
+    tiles.insert(tiles.begin() + random.Below(size.cells()), 0);
+    return {size, tiles};
+  }
+  for (size_t i = tiles.size(); i > 1; --i) std::swap(tiles[i - 1], tiles[random.Below(i)]);
+  Board board(size, tiles);
+  if (IsSolvable(board, goal)) return board;
+  // Swapping two tiles pairs each unsolvable board with one solvable board.
+  const int first = board.blank() < 2 ? 2 : 0;
+  std::swap(tiles[first], tiles[first + 1]);
+  return {size, tiles};
+}
+
+Board RandomWalk(Board board, int moves, Random& random) {
+  std::optional<Move> back;
+  for (int made = 0; made < moves && board.size().cells() > 1; ++made) {
+    std::array<Move, 4> onward;
+    int count = 0;
+    for (const Move move : kMoves) {
+      if (move != back && board.size().Neighbor(board.blank(), move) >= 0) onward[count++] = move;
+    }
+    const Move move = count == 0 ? *back : onward[random.Below(count)];
+    board.Slide(move);
+    back = Opposite(move);
+  }
+  return board;
+}
+
+}  // namespace puzzle
