@@ -1,0 +1,2 @@
+add_library(puzzle_api INTERFACE)
+puzzle_expose_headers(puzzle_api INTERFACE)
