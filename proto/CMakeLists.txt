@@ -1,0 +1,23 @@
+# Debian's Protobuf has no CMake config, so it is found in module mode; newer ones need theirs.
+find_package(Protobuf CONFIG QUIET GLOBAL)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED GLOBAL)
+endif()
+find_package(gRPC CONFIG REQUIRED GLOBAL)
+
+set(protos puzzle/v1/puzzle.proto google/rpc/status.proto)
+set(out ${PROJECT_BINARY_DIR}/generated)
+set(generated
+  ${out}/puzzle/v1/puzzle.pb.cc ${out}/puzzle/v1/puzzle.grpc.pb.cc ${out}/google/rpc/status.pb.cc)
+file(MAKE_DIRECTORY ${out})
+add_custom_command(
+  OUTPUT ${generated}
+  COMMAND protobuf::protoc -I. --cpp_out=${out} --grpc_out=${out}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
+  DEPENDS ${protos}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+puzzle_library(puzzle_proto
+  SOURCES address.cc ${generated}
+  LINKS gRPC::grpc++ protobuf::libprotobuf)
+target_include_directories(puzzle_proto SYSTEM PUBLIC ${out})
