@@ -1,0 +1,7 @@
+puzzle_library(test_support
+  SOURCES boards.cc test_host.cc
+  LINKS puzzle_rules puzzle_api Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(test_support
+  PUBLIC BOOST_DLL_USE_STD_FS
+         PUZZLE_BUILD_DIR="${PROJECT_BINARY_DIR}" PUZZLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(test_support engines)
