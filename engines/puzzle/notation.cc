@@ -1,0 +1,163 @@
+#include "engines/puzzle/notation.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace puzzle {
+namespace {
+
+constexpr std::array kDirections = {"up", "left", "right", "down"};
+
+// Walks a text of moves.
+class Cursor {
+ public:
+  explicit Cursor(std::string_view text) : text_(text) {}
+
+  // Skips separators, and returns whether anything follows.
+  bool Advance() {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    constexpr std::string_view kHardSpace = "\xC2\xA0";
+    while (true) {
+      at_ = std::min(text_.find_first_not_of(" \t\r\n,;[]()\"'", at_), text_.size());
+      if (text_.substr(at_).starts_with(kByteOrderMark)) {
+        at_ += kByteOrderMark.size();
+      } else if (text_.substr(at_).starts_with(kHardSpace)) {
+        at_ += kHardSpace.size();
+      } else {
+        return at_ < text_.size();
+      }
+    }
+  }
+
+  bool AtDigit() const { return at_ < text_.size() && absl::ascii_isdigit(text_[at_]); }
+
+  uint32_t Number() {
+    uint32_t number = 0;
+    const auto [end, error] =
+        std::from_chars(text_.data() + at_, text_.data() + text_.size(), number);
+    if (error == std::errc::result_out_of_range) Fail("a smaller number");
+    if (error != std::errc()) Fail("a tile number (letters need the notation blank or tile)");
+    at_ = end - text_.data();
+    return number;
+  }
+
+  Move Direction() {
+    const std::optional<Move> move = MoveFromLetter(absl::ascii_toupper(text_[at_]));
+    if (!move) Fail("U, D, L or R (a count goes right after its letter, as in R3)");
+    ++at_;
+    return *move;
+  }
+
+ private:
+  [[noreturn]] void Fail(std::string_view expected) const {
+    const unsigned char found = text_[at_];
+    throw InvalidMoves(fmt::format("the moves have {} at character {}; expected {}",
+                                   absl::ascii_isgraph(found) ? fmt::format("'{}'", text_[at_])
+                                                              : fmt::format("byte {:#04x}", found),
+                                   at_ + 1, expected));
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+};
+
+void CheckCount(size_t moves) {
+  if (moves > kMaxMoves) throw InvalidMoves(fmt::format("there are more than {} moves", kMaxMoves));
+}
+
+Play PlayNumbers(const Board& board, Cursor cursor) {
+  Play play{Notation::kNumbers, {}, board};
+  Board& now = play.reached;
+  for (size_t count = 1; cursor.Advance(); ++count) {
+    CheckCount(count);
+    const uint32_t tile = cursor.Number();
+    if (!play.illegal.empty()) continue;  // The rest must still be readable.
+    const auto* move = std::ranges::find_if(kMoves, [&](Move candidate) {
+      const int cell = now.size().Neighbor(now.blank(), candidate);
+      return cell >= 0 && now.tiles()[cell] == tile;
+    });
+    if (move != kMoves.end()) {
+      now.Slide(play.moves.emplace_back(*move));
+    } else if (tile == 0 || tile >= now.tiles().size()) {
+      play.illegal = fmt::format("there is no tile {}", tile);
+    } else {
+      play.illegal = fmt::format("tile {} is not next to the blank", tile);
+    }
+  }
+  return play;
+}
+
+Moves ReadLetters(Cursor cursor) {
+  Moves letters;
+  while (cursor.Advance()) {
+    const Move move = cursor.Direction();
+    const size_t count = cursor.AtDigit() ? cursor.Number() : 1;
+    if (count == 0) throw InvalidMoves("a count after a letter must be at least 1");
+    CheckCount(letters.size() + count);
+    letters.insert(letters.end(), count, move);
+  }
+  return letters;
+}
+
+Play PlayLetters(const Board& board, Moves letters, Notation notation) {
+  Play play{notation, std::move(letters), board};
+  if (notation == Notation::kTile) std::ranges::transform(play.moves, play.moves.begin(), Opposite);
+  const size_t legal = play.reached.Replay(play.moves);
+  if (legal < play.moves.size()) {
+    const Move move = play.moves[legal];
+    play.illegal =
+        notation == Notation::kTile
+            ? fmt::format("no tile can slide {}", kDirections[static_cast<int>(Opposite(move))])
+            : fmt::format("the blank cannot go {}", kDirections[static_cast<int>(move)]);
+    play.moves.resize(legal);
+  }
+  return play;
+}
+
+}  // namespace
+
+Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation) {
+  Cursor cursor(text);
+  if (!notation && (!cursor.Advance() || cursor.AtDigit())) notation = Notation::kNumbers;
+  if (notation == Notation::kNumbers) return PlayNumbers(board, cursor);
+  Moves letters = ReadLetters(cursor);
+  if (notation) return PlayLetters(board, std::move(letters), *notation);
+
+  Play blank = PlayLetters(board, letters, Notation::kBlank);
+  Play tile = PlayLetters(board, std::move(letters), Notation::kTile);
+  if (blank.illegal.empty() != tile.illegal.empty()) return blank.illegal.empty() ? blank : tile;
+  throw InvalidMoves(
+      (blank.illegal.empty()
+           ? "the letters are legal both as moves of the blank and as moves of the tiles"
+           : fmt::format("the letters fail at move {} as moves of the blank, and at move {} as "
+                         "moves of the tiles",
+                         blank.moves.size() + 1, tile.moves.size() + 1)) +
+      "; give the notation: blank or tile");
+}
+
+std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation) {
+  std::string text;
+  for (const Move move : moves) {
+    if (notation != Notation::kNumbers) {
+      text += Letter(notation == Notation::kBlank ? move : Opposite(move));
+      continue;
+    }
+    const int cell = board.blank();
+    board.Slide(move);
+    if (!text.empty()) text += ' ';
+    const fmt::format_int tile(board.tiles()[cell]);
+    text.append(tile.data(), tile.size());
+  }
+  return text;
+}
+
+size_t CountSlides(std::span<const Move> moves) {
+  size_t slides = 0;
+  for (size_t i = 0; i < moves.size(); ++i) slides += i == 0 || moves[i] != moves[i - 1];
+  return slides;
+}
+
+}  // namespace puzzle

@@ -1,0 +1,48 @@
+// Moves as people write them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "engines/puzzle/board.h"
+
+namespace puzzle {
+
+// The most moves that a text may stand for.
+inline constexpr size_t kMaxMoves = 4'000'000;
+
+enum class Notation {
+  kNumbers,  // The tiles to slide: "2 5 6".
+  kBlank,    // The way that the blank goes: "DRD".
+  kTile,     // The way that the tile goes: "ULU".
+};
+
+// Why a text cannot be read as moves. The message names the cause and the fix, in plain ASCII.
+class InvalidMoves : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+// What a text of moves does to a board.
+struct Play {
+  Notation notation;
+  Moves moves;          // Up to the first illegal one.
+  Board reached;        // After those.
+  std::string illegal;  // Why the next move is illegal; empty if all are legal.
+};
+
+// Reads tile numbers, or letters in either case with optional counts ("R3" is "RRR"). White space,
+// commas, semicolons, brackets and quotes only separate. Without a notation, letters must be legal
+// in exactly one meaning. Throws InvalidMoves; an illegal move is a result, not an error.
+Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation);
+
+// The moves must be legal.
+std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation);
+
+// The length in whole slides: a run in one direction counts once.
+size_t CountSlides(std::span<const Move> moves);
+
+}  // namespace puzzle
