@@ -1,0 +1,48 @@
+// Iterative deepening: which passes to make over a tree, and in what order.
+#pragma once
+
+#include <functional>
+
+#include "engines/idastar/pass.h"
+
+namespace puzzle {
+
+inline double P(const char* name, double fallback) {
+  const char* v = getenv(name);
+  return v ? atof(v) : fallback;
+}
+#define TUNE(name, x)                   \
+  ([] {                                 \
+    static const double v = P(name, x); \
+    return v;                           \
+  }())
+
+// Predicts the size of a pass from smaller ones. A plain value.
+class Forecast {
+ public:
+  void Record(int bound, double nodes);
+
+  bool empty() const { return bound_ < 0; }
+  // 0 while empty.
+  double Nodes(int bound) const;
+
+ private:
+  int bound_ = -1;
+  double nodes_ = 0;
+  double growth_ = 6;  // With each two moves.
+};
+
+struct Strategy {
+  // Whether to look for solutions beyond the bound that is being refuted, as Limit describes.
+  bool gambles = true;
+  // Whether to return as soon as the host's time cannot hold a proof.
+  bool may_give_up = false;
+  // If set, it is called before each exhaustive pass, and may change the tree for a better one.
+  std::function<void(int bound, const Forecast& forecast)> improve_tree;
+};
+
+// Raises the host's lower bound and reports solutions, until the bounds meet, `poll` is false or
+// it gives up. Throws std::bad_alloc.
+void Deepen(const Tree& tree, Host host, const PollFunction& poll, const Strategy& strategy);
+
+}  // namespace puzzle

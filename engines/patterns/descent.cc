@@ -1,0 +1,93 @@
+#include "engines/patterns/descent.h"
+
+#include <stdexcept>
+
+namespace puzzle {
+namespace {
+
+// Far above any pattern's distance. It keeps a wrong table from holding a walk for ever.
+constexpr int kMaxMoves = 500;
+
+}  // namespace
+
+Descent::Descent(const PatternTable& table, const Pattern& pattern, const Placement& placement,
+                 int blank)
+    : table_(&table), pattern_(&pattern), placement_(placement), blank_(blank), done_(false) {
+  Fetch(placement_, blank_);
+}
+
+bool Descent::Step() {
+  const int bit = table_->Read(entry_);
+  if (residue_ < 0) {
+    // Each move takes one tile to a cell of the other colour, which gives bit 0.
+    const CellSet dark = table_->layout->adjacency().dark();
+    const CellSet changed = (placement_.occupied() ^ pattern_->home.occupied()) & dark;
+    residue_ = 2 * bit + __builtin_parity(changed);
+    ListMoves();
+    return false;
+  }
+  const int lower = (residue_ + 3) & 3;
+  if (bit != lower >> 1) {
+    ProposeMove();
+    return false;
+  }
+  residue_ = lower;
+  blank_ = placement_.cell(tile_);
+  placement_ = proposal_;
+  ++moves_;
+  ListMoves();
+  return true;
+}
+
+void Descent::ListMoves() {
+  const TableLayout& layout = *table_->layout;
+  region_ = layout.adjacency().Region(placement_.occupied(), blank_);
+  done_ = placement_ == pattern_->home && (region_ & Only(layout.blank_home())) != 0;
+  if (done_) return;
+  const CellSet movable = layout.adjacency().Around(region_);
+  untried_ = 0;
+  for (int tile = 0; tile < pattern_->tiles; ++tile) {
+    const int cell = placement_.cell(tile);
+    const bool can_approach = (layout.Toward(pattern_->home.cell(tile), cell) & region_) != 0;
+    untried_ |= (uint32_t{can_approach} | (movable >> cell & 1) << kMaxPatternTiles) << tile;
+  }
+  targets_ = 0;
+  ProposeMove();
+}
+
+// Moves toward a tile's home come first: most of them lead down.
+void Descent::ProposeMove() {
+  const TableLayout& layout = *table_->layout;
+  while (targets_ == 0) {
+    if (untried_ == 0 || moves_ > kMaxMoves) throw std::runtime_error("a pattern table is wrong");
+    const int choice = std::countr_zero(untried_);
+    untried_ &= untried_ - 1;
+    tile_ = choice % kMaxPatternTiles;
+    const int cell = placement_.cell(tile_);
+    const CellSet toward = layout.Toward(pattern_->home.cell(tile_), cell);
+    const CellSet away = layout.adjacency().Around(Only(cell)) & ~toward;
+    targets_ = (choice < kMaxPatternTiles ? toward : away) & region_;
+  }
+  proposal_ = placement_;
+  proposal_.Put(tile_, FirstCell(targets_));
+  targets_ &= targets_ - 1;
+  Fetch(proposal_, placement_.cell(tile_));
+}
+
+void Descent::Fetch(const Placement& placement, int blank) {
+  entry_ = table_->Locate(*pattern_, placement, blank);
+  __builtin_prefetch(table_->words + entry_ / 32);
+}
+
+void FinishDescents(std::span<Descent> descents) {
+  for (bool stepped = true; stepped;) {
+    stepped = false;
+    for (Descent& descent : descents) {
+      if (descent.done()) continue;
+      descent.Step();
+      stepped = true;
+    }
+  }
+}
+
+}  // namespace puzzle

@@ -1,0 +1,94 @@
+#include "engines/patterns/partition.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+namespace puzzle {
+namespace {
+
+Partition Read(std::string_view drawing) {
+  const Size size{static_cast<int>(std::min(drawing.find('-'), drawing.size())),
+                  static_cast<int>(std::ranges::count(drawing, '-')) + 1};
+  if (!HasTables(size) || std::ssize(drawing) != size.cells() + size.height - 1) {
+    throw std::invalid_argument(fmt::format(
+        "a partition needs two or more equal rows, and at most {} cells", kMaxTableCells));
+  }
+  std::map<char, CellSet> by_letter;
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    const char letter = drawing[cell + size.Row(cell)];
+    if (letter == '-') throw std::invalid_argument("a partition's rows must be equally long");
+    if (letter != '_') by_letter[letter] |= Only(cell);
+  }
+  std::vector<CellSet> patterns;
+  patterns.reserve(by_letter.size());
+  for (const auto& [letter, cells] : by_letter) patterns.push_back(cells);
+  return {size, patterns};
+}
+
+}  // namespace
+
+Partition::Partition(std::string_view drawing) : Partition(Read(drawing)) {}
+
+Partition::Partition(Size size, std::vector<CellSet> patterns)
+    : size_(size), patterns_(std::move(patterns)) {
+  std::ranges::sort(patterns_, {}, FirstCell);
+  CellSet rest = Only(size.cells()) - 1;
+  for (const CellSet pattern : patterns_) rest ^= pattern;
+  if (!std::has_single_bit(rest)) {
+    throw std::invalid_argument("a partition must leave out one cell, the blank's home");
+  }
+  if (patterns_.size() > kMaxPatterns || max_tiles() > MaxPatternTiles(size)) {
+    throw std::invalid_argument(fmt::format("a partition of {} has at most {} patterns of {} tiles",
+                                            size.ToString(), kMaxPatterns, MaxPatternTiles(size)));
+  }
+  blank_home_ = FirstCell(rest);
+}
+
+int Partition::max_tiles() const {
+  int most = 0;
+  for (const CellSet pattern : patterns_) most = std::max(most, std::popcount(pattern));
+  return most;
+}
+
+std::string Partition::Drawing() const {
+  std::string drawing;
+  for (int cell = 0; cell < size_.cells(); ++cell) {
+    if (cell > 0 && size_.Column(cell) == 0) drawing += '-';
+    const auto owner = std::ranges::find_if(patterns_, [&](CellSet p) { return p & Only(cell); });
+    drawing +=
+        owner == patterns_.end() ? '_' : static_cast<char>('a' + (owner - patterns_.begin()));
+  }
+  return drawing;
+}
+
+Partition Partition::Mirrored(Symmetry symmetry) const {
+  std::vector<CellSet> images;
+  for (CellSet pattern : patterns_) {
+    CellSet& image = images.emplace_back();
+    for (; pattern != 0; pattern &= pattern - 1) {
+      image |= Only(symmetry.Apply(size_, FirstCell(pattern)));
+    }
+  }
+  return {size_, images};
+}
+
+std::vector<Symmetry> Partition::Views() const {
+  std::vector<Symmetry> views;
+  std::vector<Partition> images;
+  for (const Symmetry symmetry : Symmetry::All()) {
+    if (symmetry.Apply(size_) != size_ || symmetry.Apply(size_, blank_home_) != blank_home_) {
+      continue;
+    }
+    // Looking up a mirrored board groups its tiles as the inverse image does.
+    Partition image = Mirrored(symmetry.Inverse());
+    if (std::ranges::count(images, image) > 0) continue;
+    images.push_back(std::move(image));
+    views.push_back(symmetry);
+  }
+  return views;
+}
+
+}  // namespace puzzle

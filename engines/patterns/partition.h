@@ -1,0 +1,55 @@
+// A division of a board's tiles into patterns, whose distances add up to a lower bound.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engines/patterns/cell_set.h"
+
+namespace puzzle {
+
+inline constexpr int kMaxPatterns = 6;
+
+// The most tiles in a pattern: as many as have their cells fit 32 bits.
+constexpr int MaxPatternTiles(Size size) { return size.cells() <= 16 ? 8 : 6; }
+
+// Whether boards of this size have pattern tables. A single line needs none.
+constexpr bool HasTables(Size size) {
+  return size.cells() <= kMaxTableCells && size.width > 1 && size.height > 1;
+}
+
+// Always covers every tile once, within the limits above. A plain value.
+class Partition {
+ public:
+  // Reads a drawing such as "_ab-aab": rows joined by '-', with '_' on the blank's home and on each
+  // other cell a letter that names its pattern. Throws std::invalid_argument.
+  explicit Partition(std::string_view drawing);
+
+  // Each pattern is the home cells of its tiles. Throws std::invalid_argument.
+  Partition(Size size, std::vector<CellSet> patterns);
+
+  Size size() const { return size_; }
+  int blank_home() const { return blank_home_; }
+  // In the order of their first cells.
+  const std::vector<CellSet>& patterns() const { return patterns_; }
+  int max_tiles() const;
+
+  std::string Drawing() const;
+
+  // `symmetry` must keep the size.
+  Partition Mirrored(Symmetry symmetry) const;
+
+  // The symmetries that keep the size and the blank's home, one for each distinct image of this
+  // partition, the identity first. Each is another way to look a board up in the same tables.
+  std::vector<Symmetry> Views() const;
+
+  friend bool operator==(const Partition&, const Partition&) = default;
+
+ private:
+  Size size_;
+  std::vector<CellSet> patterns_;
+  int blank_home_ = 0;
+};
+
+}  // namespace puzzle

@@ -1,0 +1,95 @@
+#include "engines/patterns/partition_choice.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace puzzle {
+namespace {
+
+// Chosen with tests/idastar/measure_partitions.cc, and drawn in docs/idastar.md.
+constexpr std::string_view kMeasured[] = {
+    "_aaa-aaaa-bbbb-bbbb",
+    "_aabb-aaabb-ccabb-ccddd-ccddd",
+    "_aabb-aabbb-aabcc-dddcc-dddcc",
+};
+
+// How far apart the tiles of each pattern are. Tiles that are near each other at home get in each
+// other's way the most, and only a pattern that holds both can see it.
+int Spread(Size size, const std::vector<int>& cells, int max_tiles) {
+  int spread = 0;
+  for (int i = 0; i < std::ssize(cells); ++i) {
+    for (int j = i - i % max_tiles; j < i; ++j) {
+      const int distance = size.Distance(cells[i], cells[j]);
+      spread += distance * distance;
+    }
+  }
+  return spread;
+}
+
+// Swaps tiles between the runs of `max_tiles` in `cells` while that helps. Returns their spread.
+int Tighten(Size size, std::vector<int>& cells, int max_tiles) {
+  int spread = Spread(size, cells, max_tiles);
+  for (int before = spread + 1; spread < before;) {
+    before = spread;
+    for (int i = 0; i < std::ssize(cells); ++i) {
+      for (int j = 0; j < i - i % max_tiles; ++j) {
+        std::swap(cells[i], cells[j]);
+        const int changed = Spread(size, cells, max_tiles);
+        if (changed >= spread) std::swap(cells[i], cells[j]);
+        spread = std::min(spread, changed);
+      }
+    }
+  }
+  return spread;
+}
+
+// Sweeps the board in each of eight directions, cuts the sweep into patterns and tightens them.
+std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tiles) {
+  std::vector<std::pair<int, Partition>> found;
+  for (const Symmetry sweep : Symmetry::All()) {
+    std::vector<int> cells(size.cells());
+    for (int cell = 0; cell < size.cells(); ++cell) {
+      cells[size.cells() - 1 - sweep.Apply(size, cell)] = cell;
+    }
+    std::erase(cells, blank_home);
+    const int spread = Tighten(size, cells, max_tiles);
+    std::vector<CellSet> patterns((cells.size() + max_tiles - 1) / max_tiles);
+    for (size_t i = 0; i < cells.size(); ++i) patterns[i / max_tiles] |= Only(cells[i]);
+    found.emplace_back(spread, Partition(size, patterns));
+  }
+  std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first; });
+
+  std::vector<Partition> distinct;
+  for (const auto& entry : found) {
+    const Partition& partition = entry.second;
+    const bool is_new = std::ranges::none_of(partition.Views(), [&](Symmetry view) {
+      return std::ranges::count(distinct, partition.Mirrored(view.Inverse())) > 0;
+    });
+    if (is_new) distinct.push_back(partition);
+  }
+  return distinct;
+}
+
+// A second partition pays for its memory only where searches are long.
+size_t PartitionsWorthHolding(Size size, int max_tiles) {
+  return size.cells() >= 20 && max_tiles == MaxPatternTiles(size) ? 3 : 1;
+}
+
+}  // namespace
+
+std::vector<Partition> ChoosePartitions(Size size, int blank_home, int max_tiles) {
+  std::vector<Partition> chosen;
+  for (const std::string_view drawing : kMeasured) {
+    Partition partition(drawing);
+    if (partition.size() == size && partition.blank_home() == blank_home &&
+        partition.max_tiles() == max_tiles) {
+      chosen.push_back(std::move(partition));
+    }
+  }
+  if (!chosen.empty()) return chosen;
+  chosen = CompactPartitions(size, blank_home, max_tiles);
+  const size_t count = std::min(chosen.size(), PartitionsWorthHolding(size, max_tiles));
+  return {chosen.begin(), chosen.begin() + count};
+}
+
+}  // namespace puzzle

@@ -1,0 +1,214 @@
+#include "engines/patterns/table_builder.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <numeric>
+#include <optional>
+
+namespace puzzle {
+namespace {
+
+constexpr size_t kMaxRowWords = Factorial(kMaxPatternTiles) / 64;
+constexpr size_t kWordsPerTask = 1 << 13;
+constexpr uint32_t kStepsPerPoll = 1 << 11;
+
+// A move that leads into a cohort. Counting the occupied cells in reading order, it takes a tile
+// from place `from` to place `to`. These are equal for any sideways move.
+struct Edge {
+  uint32_t source : 24;
+  uint32_t from : 4;
+  uint32_t to : 4;
+};
+
+// The moves between the cohorts of some number of tiles, and what they do to the tiles' order.
+class CohortGraph {
+ public:
+  CohortGraph(Size size, int tiles, CohortIndex index, BuildHost& host)
+      : tiles_(tiles),
+        orders_(Factorial(tiles)),
+        cohorts_(CountCohorts(size, tiles)),
+        colours_(host, cohorts_),
+        first_edges_(host, cohorts_ + 1),
+        edges_(host, CountCellSets(size.cells(), tiles) * tiles * kMoves.size()),
+        reorderings_(host, size_t{orders_} * tiles * tiles) {
+    ListEdges(size, index, host);
+    ListReorderings(size, host);
+  }
+
+  int tiles() const { return tiles_; }
+  uint32_t cohorts() const { return cohorts_; }
+  // Every move changes the colour.
+  int colour(uint32_t cohort) const { return colours_[cohort]; }
+
+  std::span<const Edge> EdgesInto(uint32_t cohort) const {
+    return {&edges_[first_edges_[cohort]], &edges_[first_edges_[cohort + 1]]};
+  }
+
+  // The rank of each order after the tile in place `from` has gone to place `to`.
+  uint16_t* Reordering(int from, int to) const {
+    return &reorderings_[(from * tiles_ + to) * orders_];
+  }
+
+ private:
+  void ListEdges(Size size, CohortIndex index, BuildHost& host) {
+    const Adjacency adjacency(size);
+    const auto place = [](CellSet occupied, int cell) -> uint32_t {
+      return std::popcount(occupied & (Only(cell) - 1));
+    };
+    uint32_t cohort = 0;
+    uint32_t count = 0;
+    ForEachCohort(size, tiles_, [&](CellSet occupied, CellSet region) {
+      for (CellSet rest = occupied; rest != 0; rest &= rest - 1) {
+        const int to = FirstCell(rest);
+        for (CellSet near = adjacency.Around(Only(to)) & region; near != 0; near &= near - 1) {
+          const int from = FirstCell(near);
+          const CellSet before = occupied ^ Only(from) ^ Only(to);
+          edges_[count++] = {index.Find(before, to), place(before, from), place(occupied, to)};
+        }
+      }
+      colours_[cohort] = std::popcount(occupied & adjacency.dark()) % 2;
+      first_edges_[++cohort] = count;
+      return cohort % kStepsPerPoll != 0 || host.Poll();
+    });
+  }
+
+  // A tile that moves up or down passes at most width - 1 others.
+  void ListReorderings(Size size, BuildHost& host) {
+    std::array<int, kMaxPatternTiles> order;
+    std::iota(order.begin(), order.end(), 0);
+    uint32_t count = 0;
+    do {
+      Placement before;
+      for (int place = 0; place < tiles_; ++place) before.Put(order[place], 2 * place);
+      const uint32_t rank = before.OrderRank();
+      for (int from = 0; from < tiles_; ++from) {
+        for (int to = from + 1; to < std::min(tiles_, from + size.width); ++to) {
+          Placement after = before;
+          after.Put(order[from], 2 * to + 1);
+          const uint32_t new_rank = after.OrderRank();
+          Reordering(from, to)[rank] = new_rank;
+          Reordering(to, from)[new_rank] = rank;
+        }
+      }
+      if (++count % kStepsPerPoll == 0 && !host.Poll()) return;
+    } while (std::next_permutation(order.begin(), order.begin() + tiles_));
+  }
+
+  int tiles_;
+  uint32_t orders_;
+  uint32_t cohorts_;
+  Scratch<uint8_t> colours_;
+  Scratch<uint32_t> first_edges_;
+  Scratch<Edge> edges_;
+  Scratch<uint16_t> reorderings_;
+};
+
+// The search for one pattern. Levels alternate between the two colours of cohort, so one array
+// holds the last two: each row reads its neighbours' level, and replaces its own from the one
+// before. No row is read while it is written, so threads need no locks.
+class LevelSearch {
+ public:
+  LevelSearch(const CohortGraph& graph, const Pattern& pattern, BuildHost& host, uint64_t* table)
+      : graph_(graph),
+        host_(host),
+        row_words_(pattern.row_bits / 64),
+        table_(table + pattern.first_bit / 64),
+        levels_(host, graph.cohorts() * row_words_),
+        in_use_(host, graph.cohorts()) {}
+
+  // Calls report(fraction) after each level.
+  template <typename Report>
+  void Run(uint32_t goal_cohort, const Report& report) {
+    levels_[goal_cohort * row_words_] = 1;  // At home the tiles are in order, which has rank 0.
+    in_use_[goal_cohort] = true;
+    const size_t rows_per_task = kWordsPerTask / row_words_;
+    const size_t tasks = (graph_.cohorts() + rows_per_task - 1) / rows_per_task;
+    double rows_done = 0;
+    for (int distance = 1; host_.Poll(); ++distance) {
+      const int colour = (graph_.colour(goal_cohort) + distance) % 2;
+      std::atomic<size_t> rows_reached = 0;
+      host_.ParallelFor(tasks, [&](size_t task) {
+        if (!host_.Poll()) return;
+        const size_t end = std::min<size_t>((task + 1) * rows_per_task, graph_.cohorts());
+        size_t reached = 0;
+        for (size_t cohort = task * rows_per_task; cohort < end; ++cohort) {
+          if (graph_.colour(cohort) == colour) reached += Advance(cohort, distance);
+        }
+        rows_reached += reached;
+      });
+      if (rows_reached == 0) return;
+      // A row of k tiles spans about 1.5 k levels.
+      rows_done += rows_reached;
+      report(std::min(1.0, rows_done / (1.5 * graph_.tiles() * graph_.cohorts())));
+    }
+  }
+
+ private:
+  // Finds the cohort's orders at `distance`, and returns whether there are any.
+  bool Advance(uint32_t cohort, int distance) {
+    const std::span<const Edge> edges = graph_.EdgesInto(cohort);
+    const auto is_live = [&](Edge edge) { return in_use_[edge.source]; };
+    if (!in_use_[cohort] && std::ranges::none_of(edges, is_live)) return false;
+
+    const size_t words = row_words_;
+    std::array<uint64_t, kMaxRowWords> reached;
+    std::fill_n(reached.begin(), words, 0);
+    for (const Edge edge : edges) {
+      if (is_live(edge)) Follow(edge, reached.data());
+    }
+    uint64_t* level = &levels_[cohort * words];
+    uint64_t any = 0;
+    for (size_t i = 0; i < words; ++i) any |= level[i] = reached[i] & ~level[i];
+    if (any != 0 && (distance & 2) != 0) {
+      for (size_t i = 0; i < words; ++i) table_[cohort * words + i] |= level[i];
+    }
+    return in_use_[cohort] = any != 0;
+  }
+
+  void Follow(Edge edge, uint64_t* __restrict reached) const {
+    const size_t words = row_words_;
+    const uint64_t* source = &levels_[edge.source * words];
+    if (edge.from == edge.to) {
+      for (size_t i = 0; i < words; ++i) reached[i] |= source[i];
+      return;
+    }
+    const uint16_t* reordering = graph_.Reordering(edge.from, edge.to);
+    for (size_t i = 0; i < words; ++i, reordering += 64) {
+      for (uint64_t orders = source[i]; orders != 0; orders &= orders - 1) {
+        const unsigned rank = reordering[std::countr_zero(orders)];
+        reached[rank / 64] |= uint64_t{1} << rank % 64;
+      }
+    }
+  }
+
+  const CohortGraph& graph_;
+  BuildHost& host_;
+  size_t row_words_;
+  uint64_t* table_;
+  Scratch<uint64_t> levels_;
+  Scratch<bool> in_use_;  // Whether a row of levels_ has any bit set.
+};
+
+}  // namespace
+
+void FillPatternTable(const TableLayout& layout, BuildHost& host, uint64_t* words) {
+  const Size size = layout.size();
+  const int max_tiles = std::ranges::max(layout.patterns(), {}, &Pattern::tiles).tiles;
+  const Scratch<uint32_t> index_words(host, CohortIndex::Words(size, max_tiles));
+  CohortIndex::Fill(size, max_tiles, host, index_words.data());
+  const CohortIndex index(size, index_words.data());
+
+  std::optional<CohortGraph> graph;
+  for (const Pattern& pattern : layout.patterns()) {
+    if (!host.Poll()) return;
+    if (!graph || graph->tiles() != pattern.tiles) graph.emplace(size, pattern.tiles, index, host);
+    const double bits = static_cast<double>(graph->cohorts()) * pattern.row_bits;
+    LevelSearch(*graph, pattern, host, words)
+        .Run(index.Find(pattern.home.occupied(), layout.blank_home()), [&](double fraction) {
+          host.ReportProgress((pattern.first_bit + fraction * bits) / 8 / layout.bytes());
+        });
+  }
+}
+
+}  // namespace puzzle
