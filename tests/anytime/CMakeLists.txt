@@ -1,0 +1,1 @@
+puzzle_test(anytime_test SOURCES anytime_test.cc)
