@@ -1,6 +1,7 @@
 // The geometry of a board: its size, the moves across it, and its symmetries.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -33,6 +34,13 @@ constexpr std::optional<Move> MoveFromLetter(char letter) {
     if (Letter(move) == letter) return move;
   }
   return std::nullopt;
+}
+
+// The moves that undo `moves`.
+inline Moves Reversed(Moves moves) {
+  std::ranges::reverse(moves);
+  std::ranges::transform(moves, moves.begin(), Opposite);
+  return moves;
 }
 
 inline std::string Letters(std::span<const Move> moves) {

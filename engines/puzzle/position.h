@@ -3,11 +3,18 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "engines/puzzle/grid.h"
 
 namespace puzzle {
+
+// The size in the plugin ABI's puzzle_problem, which the rules do not otherwise know.
+template <typename Problem>
+Size SizeOf(const Problem& problem) {
+  return {static_cast<int>(problem.width), static_cast<int>(problem.height)};
+}
 
 // Each piece is named after the cell where it belongs, so the goal is cells[i] == i, and the blank
 // is the piece named `blank_home`.
@@ -16,10 +23,10 @@ struct Position {
   int blank_home = 0;
   std::vector<uint16_t> cells;
 
-  // From the plugin ABI's puzzle_problem, which the rules do not otherwise know.
+  // From a puzzle_problem.
   template <typename Problem>
   static Position From(const Problem& problem) {
-    const Size size{static_cast<int>(problem.width), static_cast<int>(problem.height)};
+    const Size size = SizeOf(problem);
     return {size, static_cast<int>(problem.blank_home),
             std::vector<uint16_t>(problem.cells, problem.cells + size.cells())};
   }
@@ -40,5 +47,11 @@ struct Position {
 
   friend bool operator==(const Position&, const Position&) = default;
 };
+
+inline Position SolvedPosition(Size size, int blank_home) {
+  Position position{size, blank_home, std::vector<uint16_t>(size.cells())};
+  std::iota(position.cells.begin(), position.cells.end(), 0);
+  return position;
+}
 
 }  // namespace puzzle

@@ -1,0 +1,1 @@
+puzzle_engine(bfs SOURCES engine.cc)

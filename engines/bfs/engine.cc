@@ -1,0 +1,30 @@
+// Breadth-first search from the board: the plain reference, and the hungriest for memory.
+#include "engines/api/host.h"
+#include "engines/puzzle/flood.h"
+
+namespace puzzle {
+namespace {
+
+double Estimate(const puzzle_problem* problem, const puzzle_host* host) {
+  return FloodSeconds(SizeOf(*problem), LikelyLength(Host(host).LowerBound()));
+}
+
+puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
+  return Guarded(host, [&] {
+    SolveByFlooding(Host(host), Position::From(*problem), [](auto&) { return Side::kStart; });
+  });
+}
+
+}  // namespace
+}  // namespace puzzle
+
+const puzzle_engine puzzle_engine_entry = {
+    .abi_version = PUZZLE_ABI_VERSION,
+    .struct_size = sizeof(puzzle_engine),
+    .name = "bfs",
+    .description = "Breadth-first search from the board",
+    .capabilities = PUZZLE_PROVES_SHORTEST,
+    .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
+    .estimate = puzzle::Estimate,
+    .solve = puzzle::Solve,
+};

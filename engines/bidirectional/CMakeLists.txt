@@ -1,0 +1,1 @@
+puzzle_engine(bidirectional SOURCES engine.cc)

@@ -1,0 +1,34 @@
+// Breadth-first search from the board and from the goal, until the two meet. Each side goes only
+// half as deep, so it sees about the square root of the boards that one side alone would.
+#include "engines/api/host.h"
+#include "engines/puzzle/flood.h"
+
+namespace puzzle {
+namespace {
+
+double Estimate(const puzzle_problem* problem, const puzzle_host* host) {
+  return 2 * FloodSeconds(SizeOf(*problem), LikelyLength(Host(host).LowerBound()) / 2);
+}
+
+puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
+  const auto cheaper_side = [](const auto& flood) {
+    return flood.layer_size(Side::kGoal) < flood.layer_size(Side::kStart) ? Side::kGoal
+                                                                          : Side::kStart;
+  };
+  return Guarded(host,
+                 [&] { SolveByFlooding(Host(host), Position::From(*problem), cheaper_side); });
+}
+
+}  // namespace
+}  // namespace puzzle
+
+const puzzle_engine puzzle_engine_entry = {
+    .abi_version = PUZZLE_ABI_VERSION,
+    .struct_size = sizeof(puzzle_engine),
+    .name = "bidirectional",
+    .description = "Breadth-first search from both ends",
+    .capabilities = PUZZLE_PROVES_SHORTEST,
+    .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
+    .estimate = puzzle::Estimate,
+    .solve = puzzle::Solve,
+};

@@ -1,0 +1,112 @@
+// Boards packed small, as keys for hash maps. Each packing offers:
+//   Key                       a small value with == and an Abseil hash
+//   Pack(position)            its key
+//   Slide(key, blank, from)   the key after the tile on `from` slides into the cell `blank`
+// A key is valid for as long as its packing.
+#pragma once
+
+#include <absl/hash/hash.h>
+#include <absl/numeric/int128.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "engines/puzzle/pages.h"
+#include "engines/puzzle/position.h"
+
+namespace puzzle {
+
+// Every cell in kBits bits of one integer. The blank is 0, so a slide is a shift.
+template <typename Word, int kBits>
+class DensePacking {
+ public:
+  using Key = Word;
+  static constexpr int kMaxCells = sizeof(Word) * 8 / kBits;
+
+  DensePacking(const Position& /*start*/, const Charge& /*charge*/) {}
+
+  static Key Pack(const Position& position) {
+    Key key = 0;
+    for (int cell = 0; cell < position.size.cells(); ++cell) {
+      key |= static_cast<Key>(position.cells[cell] ^ position.blank_home) << (cell * kBits);
+    }
+    return key;
+  }
+
+  static Key Slide(Key key, int blank, int from) {
+    const Key tile = key >> (from * kBits) & ((1 << kBits) - 1);
+    return key ^ tile << (from * kBits) ^ tile << (blank * kBits);
+  }
+};
+
+// Only the cells that differ from the start, so that a board near it is small whatever its size.
+// Keeps its references.
+class SparsePacking {
+ public:
+  struct Key {
+    const uint32_t* first;  // Each is cell << 16 | piece, in order.
+    uint32_t count;
+    uint32_t hash;  // Kept, so that a map grows without reading every board again.
+
+    std::span<const uint32_t> changes() const { return {first, count}; }
+
+    friend bool operator==(const Key& a, const Key& b) {
+      return a.hash == b.hash && std::ranges::equal(a.changes(), b.changes());
+    }
+
+    template <typename State>
+    friend State AbslHashValue(State state, const Key& key) {
+      return State::combine(std::move(state), key.hash);
+    }
+  };
+
+  SparsePacking(const Position& start, const Charge& charge) : start_(start), charge_(charge) {}
+
+  Key Pack(const Position& position) {
+    auto& out = changes_.Room(position.size.cells(), charge_);
+    const size_t first = out.size();
+    uint32_t hash = 0;
+    for (int cell = 0; cell < position.size.cells(); ++cell) {
+      Put(cell, position.cells[cell], out, hash);
+    }
+    return {out.data() + first, static_cast<uint32_t>(out.size() - first), hash};
+  }
+
+  Key Slide(Key key, int blank, int from) {
+    const auto old = key.changes();
+    const auto find = [&](int cell) {
+      return std::ranges::lower_bound(old, uint32_t{1 << 16} * cell);
+    };
+    const auto holds = [&](auto at, int cell) {
+      return at != old.end() && std::cmp_equal(*at >> 16, cell);
+    };
+    const auto source = find(from);
+    const int tile = holds(source, from) ? *source & 0xffff : start_.cells[from];
+
+    auto& out = changes_.Room(old.size() + 2, charge_);
+    const size_t first = out.size();
+    auto rest = old.begin();
+    for (const int cell : {std::min(blank, from), std::max(blank, from)}) {
+      const auto at = find(cell);
+      out.insert(out.end(), rest, at);
+      rest = at;
+      if (holds(at, cell)) key.hash ^= absl::HashOf(*rest++);
+      Put(cell, cell == blank ? tile : start_.blank_home, out, key.hash);
+    }
+    out.insert(out.end(), rest, old.end());
+    return {out.data() + first, static_cast<uint32_t>(out.size() - first), key.hash};
+  }
+
+ private:
+  void Put(int cell, int piece, Pile<uint32_t>::Chunk& out, uint32_t& hash) const {
+    if (piece != start_.cells[cell]) hash ^= absl::HashOf(out.emplace_back(cell << 16 | piece));
+  }
+
+  const Position& start_;
+  const Charge& charge_;
+  Pile<uint32_t> changes_;
+};
+
+}  // namespace puzzle
