@@ -5,13 +5,14 @@ if(NOT Protobuf_FOUND)
 endif()
 find_package(gRPC CONFIG REQUIRED GLOBAL)
 
-set(protos puzzle/v1/puzzle.proto google/rpc/status.proto)
+set(protos puzzle/v1/puzzle.proto google/rpc/status.proto grpc/health/v1/health.proto)
 set(out ${PROJECT_BINARY_DIR}/generated)
 set(generated
   ${out}/puzzle/v1/puzzle.pb.cc ${out}/puzzle/v1/puzzle.grpc.pb.cc ${out}/google/rpc/status.pb.cc)
+set(health ${out}/grpc/health/v1/health.pb.cc)
 file(MAKE_DIRECTORY ${out})
 add_custom_command(
-  OUTPUT ${generated}
+  OUTPUT ${generated} ${health}
   COMMAND protobuf::protoc -I. --cpp_out=${out} --grpc_out=${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
   DEPENDS ${protos}
@@ -21,3 +22,9 @@ puzzle_library(puzzle_proto
   SOURCES address.cc ${generated}
   LINKS gRPC::grpc++ protobuf::libprotobuf)
 target_include_directories(puzzle_proto SYSTEM PUBLIC ${out})
+
+# Nothing calls into it, so the linker would drop it from a static library.
+add_library(puzzle_health OBJECT ${health})
+target_link_libraries(puzzle_health PUBLIC puzzle_proto)
+
+install(DIRECTORY puzzle google grpc DESTINATION share/puzzle/proto)

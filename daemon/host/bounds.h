@@ -1,0 +1,58 @@
+// What is known about one board, whichever engines found it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "engines/api/puzzle_engine.h"
+#include "engines/puzzle/canonical.h"
+
+namespace puzzle {
+
+// What is good enough to end a search. The default is a solution proven shortest.
+struct Target {
+  double factor = 1;    // Infinite for any solution.
+  int max_length = -1;  // If not negative: any solution within it, or the proof that there is none.
+};
+
+// A solution that has been replayed against the board.
+struct Solution {
+  Moves moves;
+  const char* engine;  // Who found it; empty if no engine did.
+};
+
+// Thread-safe. Keeps its references.
+class Bounds {
+ public:
+  // The board must be solvable. The lower bound starts from linear conflicts.
+  Bounds(const Board& board, const Board& goal, const Target& target);
+
+  const Canonical& canonical() const { return canonical_; }
+
+  int lower() const { return lower_; }
+  int length() const { return length_; }  // Of the best solution; PUZZLE_NO_BOUND without one.
+  int upper() const;                      // Only solutions shorter than this are wanted.
+  bool Satisfied() const;
+  std::shared_ptr<const Solution> best() const;  // Null without one.
+
+  // Rounds `moves` up to the parity that all solutions have.
+  void RaiseLower(int moves);
+
+  // Keeps the moves, which are the board's own, if they are an improvement. False if they would be
+  // one but do not solve the board.
+  bool Offer(Moves moves, const char* engine);
+
+ private:
+  const Board& board_;
+  const Board& goal_;
+  const Target target_;
+  const Canonical canonical_;
+  std::atomic<int> lower_;
+  std::atomic<int> length_ = PUZZLE_NO_BOUND;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Solution> best_;
+};
+
+}  // namespace puzzle

@@ -1,0 +1,107 @@
+// puzzled's life: start, serve until told to stop or idle, and shut down in time.
+#include <malloc.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "daemon/options.h"
+#include "daemon/rpc/metrics.h"
+#include "daemon/rpc/server.h"
+#include "daemon/rpc/service.h"
+
+namespace puzzle {
+namespace {
+
+// After the grace period: for searches to wind up, for replies to leave, and for all else.
+constexpr double kWindUpSeconds = 1;
+constexpr double kFlushSeconds = 0.2;
+constexpr double kExitSeconds = 3;
+
+// Call it before any thread starts. Returns the signals that stop the daemon, which are blocked.
+sigset_t SetUpProcess() {
+  umask(077);  // The socket and the cache are the user's alone.
+  // A fixed threshold makes malloc give large blocks back, so that the process follows the budget.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes is a full cache folder, no more.
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+// Waits until `done` holds, `seconds` have passed or one of `signals` comes.
+template <typename Done>
+void Await(const sigset_t& signals, double seconds, std::chrono::nanoseconds period, Done done) {
+  const timespec pause = {0, period.count()};
+  for (const double until = Now() + seconds; Now() < until && !done();) {
+    if (sigtimedwait(&signals, nullptr, &pause) > 0) return;
+  }
+}
+
+void Serve(const Options& options, const sigset_t& signals) {
+  using namespace std::chrono_literals;
+  Traffic traffic;
+  std::shared_ptr<grpc::Service> service;  // Outlives the jobs, which the resources wait for.
+  Resources resources(options.resources);
+  const auto metrics = options.metrics_address.empty()
+                           ? nullptr
+                           : ServeMetrics(options.metrics_address, resources, traffic);
+  service = MakeService(resources, traffic,
+                        {.time = {options.default_seconds, options.max_seconds},
+                         .max_streams = options.resources.max_callers,
+                         .idle_exit_seconds = options.idle_exit_seconds,
+                         .stop = [] { kill(getpid(), SIGTERM); }});
+  Server server(*service, options.listen);
+  spdlog::info("event=ready version={} engines={} threads={} memory_limit={} cache={:?}",
+               PUZZLE_VERSION, resources.registry.engines().size(), options.resources.threads,
+               options.resources.memory_limit, options.resources.cache_dir.string());
+  if (options.ready_descriptor >= 0 && write(options.ready_descriptor, "\n", 1) == 1) {
+    close(options.ready_descriptor);
+  }
+
+  Await(signals, kForever, 250ms, [&] {
+    return options.idle_exit_seconds > 0 && traffic.IdleSeconds() >= options.idle_exit_seconds &&
+           resources.scheduler.load().running == 0;
+  });
+
+  spdlog::info("event=stopping open_requests={}", traffic.open_requests());
+  server.ReportUnhealthy();
+  traffic.Drain();
+  const auto drained = [&] { return traffic.open_requests() == 0; };
+  Await(signals, options.grace_seconds, 2ms, drained);  // A second signal cuts it short.
+  resources.scheduler.Stop();
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::duration<double>(kExitSeconds));
+    spdlog::error("event=stop_forced cause=\"an engine does not poll\"");
+    _exit(1);
+  }).detach();
+  Await(signals, kWindUpSeconds, 2ms, drained);
+  server.Shutdown(kFlushSeconds);
+}
+
+}  // namespace
+}  // namespace puzzle
+
+int main(int argc, char** argv) try {
+  const sigset_t signals = puzzle::SetUpProcess();
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("puzzled"));
+  spdlog::set_pattern("time=%Y-%m-%dT%H:%M:%S.%eZ level=%l %v", spdlog::pattern_time_type::utc);
+  const auto parsed = puzzle::ParseOptions(argc, argv);
+  if (const int* status = std::get_if<int>(&parsed)) return *status;
+  const auto& options = std::get<puzzle::Options>(parsed);
+  spdlog::set_level(spdlog::level::from_str(options.log_level));
+  puzzle::Serve(options, signals);
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(fmt::format("puzzled: {}\n", error.what()).c_str(), stderr);
+  return 1;
+}

@@ -1,0 +1,113 @@
+#include "daemon/options.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "proto/address.h"
+
+namespace puzzle {
+namespace {
+
+std::filesystem::path DefaultCacheDir() {
+  for (const auto& [variable, folder] :
+       {std::pair("XDG_CACHE_HOME", "puzzle"), std::pair("HOME", ".cache/puzzle")}) {
+    const char* base = std::getenv(variable);
+    if (base != nullptr && base[0] == '/') return std::filesystem::path(base) / folder;
+  }
+  throw std::runtime_error("neither XDG_CACHE_HOME nor HOME is set; give --cache-dir");
+}
+
+void AddResourceOptions(CLI::App& app, ResourceOptions& options) {
+  app.add_option("--engine-dir", options.engine_dir,
+                 "Where the plugins are (default: ../" PUZZLE_ENGINE_DIR " from this program)")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("DIR");
+  app.add_option("--cache-dir", options.cache_dir,
+                 "Where tables are kept (default: ~/.cache/puzzle)")
+      ->type_name("DIR");
+  options.threads = std::max(1U, std::thread::hardware_concurrency());
+  app.add_option("--threads", options.threads, "Threads that search at once (default: every core)")
+      ->check(CLI::Range(1, 1024));
+  options.memory_limit = DefaultMemoryLimit();
+  app.add_option("--memory-limit", options.memory_limit,
+                 "For all searches and tables, as in 2GiB (default: half of the memory)")
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->check(CLI::Range(uint64_t{16} << 20, uint64_t{1} << 50).description(""))
+      ->type_name("SIZE");
+  app.add_option("--queue-limit", options.max_callers,
+                 "Calls that may search or wait at once, and streams that may be open")
+      ->check(CLI::Range(2, 100'000).description(""))
+      ->capture_default_str();
+}
+
+void AddListenOptions(CLI::App& app, ListenOptions& options) {
+  app.add_option("--listen", options.addresses,
+                 "unix:PATH or HOST:PORT; may be repeated (default: a socket of your own)")
+      ->type_name("ADDRESS");
+  const auto add_file = [&](const char* name, std::filesystem::path& path, const char* help) {
+    return app.add_option(name, path, help)
+        ->check(CLI::ExistingFile.description(""))
+        ->type_name("FILE");
+  };
+  auto* certificate = add_file("--tls-cert", options.certificate, "Speak TLS with this PEM chain");
+  certificate->needs(add_file("--tls-key", options.key, "Its private key")->needs(certificate));
+  add_file("--tls-client-ca", options.client_authority, "Require client certificates from this CA")
+      ->needs(certificate);
+  app.add_flag("--plaintext", options.plaintext, "Allow plain text beyond loopback");
+}
+
+}  // namespace
+
+std::variant<Options, int> ParseOptions(int argc, char** argv) {
+  Options options;
+  CLI::App app("The sliding-tile puzzle solver's gRPC daemon.", "puzzled");
+  app.footer("Example:\n  puzzled --listen 127.0.0.1:50051 --threads 4 --memory-limit 2GiB");
+  app.set_version_flag("--version", "puzzled " PUZZLE_VERSION);
+  AddListenOptions(app, options.listen);
+  AddResourceOptions(app, options.resources);
+  const auto add_seconds = [&](const char* name, double& seconds, double least, const char* help) {
+    const auto check = [least](const std::string& text) {
+      return std::strtod(text.c_str(), nullptr) >= least ? "" : "too few seconds: " + text;
+    };
+    app.add_option(name, seconds, help)->check(check)->type_name("SECONDS");
+  };
+  add_seconds("--default-time-limit", options.default_seconds, 1e-3,
+              "For a request that names none (default: 10)");
+  add_seconds("--max-time-limit", options.max_seconds, 1e-3,
+              "Caps every request (default: no cap)");
+  add_seconds("--grace", options.grace_seconds, 0,
+              "What running calls get at shutdown (default: 5)");
+  add_seconds("--idle-exit", options.idle_exit_seconds, 0,
+              "Exit when idle so long (default: never)");
+  app.add_option("--metrics", options.metrics_address, "Serve Prometheus metrics on HOST:PORT")
+      ->type_name("ADDRESS");
+  app.add_option("--log-level", options.log_level, "debug logs a line for each request")
+      ->check(CLI::IsMember({"debug", "info", "warn", "error"}))
+      ->capture_default_str();
+  app.add_option("--ready-fd", options.ready_descriptor,
+                 "Write a byte to this descriptor, and close it, once serving");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+
+  if (!options.metrics_address.empty() && !options.listen.plaintext &&
+      !IsLoopback(options.metrics_address)) {
+    throw std::runtime_error("metrics are plain text, so beyond loopback they need --plaintext");
+  }
+  if (options.listen.addresses.empty()) {
+    options.listen.addresses = {"unix:" + DefaultSocket().string()};
+  }
+  if (options.resources.cache_dir.empty()) options.resources.cache_dir = DefaultCacheDir();
+  if (options.resources.engine_dir.empty()) {
+    options.resources.engine_dir =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+        PUZZLE_ENGINE_DIR;
+  }
+  return options;
+}
+
+}  // namespace puzzle

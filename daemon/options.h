@@ -1,0 +1,28 @@
+// puzzled's command line.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "daemon/host/resources.h"
+#include "daemon/rpc/server.h"
+
+namespace puzzle {
+
+struct Options {
+  ResourceOptions resources;
+  ListenOptions listen;
+  double default_seconds = 10;
+  double max_seconds = kForever;
+  double grace_seconds = 5;
+  double idle_exit_seconds = 0;  // 0 for never.
+  int ready_descriptor = -1;
+  std::string metrics_address;
+  std::string log_level = "info";
+};
+
+// The options, with every default filled in; or, having printed help, the version or a complaint,
+// the exit status. Throws std::runtime_error if a default cannot be found.
+std::variant<Options, int> ParseOptions(int argc, char** argv);
+
+}  // namespace puzzle

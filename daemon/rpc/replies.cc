@@ -1,0 +1,109 @@
+#include "daemon/rpc/replies.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+
+namespace puzzle {
+namespace {
+
+static_assert(static_cast<int>(Limit::kEngine) == v1::LIMIT_ENGINE);
+
+// Keeps a reply within gRPC's default limit.
+constexpr size_t kMaxMistakes = 100'000;
+
+void Write(const Statistics& statistics, v1::Statistics& out) {
+  out.set_nodes(statistics.nodes);
+  out.set_search_seconds(statistics.search_seconds);
+  out.set_wait_seconds(statistics.wait_seconds);
+  out.set_memory_bytes(statistics.memory_bytes);
+  out.set_table_bytes(statistics.table_bytes);
+}
+
+}  // namespace
+
+void Write(const Board& board, v1::Board& out) {
+  out.set_width(board.size().width);
+  out.set_height(board.size().height);
+  out.mutable_tiles()->Add(board.tiles().begin(), board.tiles().end());
+}
+
+void Write(const Engine& engine, v1::Engine& out) {
+  out.set_name(engine.name);
+  out.set_description(engine.description);
+  out.set_proves_shortest((engine.capabilities & PUZZLE_PROVES_SHORTEST) != 0);
+  out.set_improves_with_time((engine.capabilities & PUZZLE_IMPROVES_WITH_TIME) != 0);
+  out.set_max_cells(engine.max_cells);
+}
+
+void Write(const TableInfo& table, v1::Table& out) {
+  out.set_key(table.key);
+  // It may come from a damaged file, and a string that is not UTF-8 would spoil the whole reply.
+  std::string description = table.description;
+  std::ranges::replace_if(description, [](char c) { return !absl::ascii_isprint(c); }, '?');
+  out.set_description(description);
+  out.set_bytes(table.bytes);
+  out.set_in_memory(table.in_memory);
+  out.set_on_disk(table.on_disk);
+  if (table.progress) out.set_progress(*table.progress);
+}
+
+void Write(const Failure& failure, v1::Error& out) {
+  out.set_code(static_cast<int>(failure.reason().code));
+  out.set_message(failure.what());
+  out.set_reason(failure.reason().name);
+  out.set_field(failure.field());
+}
+
+void Write(const Answer& answer, const Statistics& statistics, v1::SolveResponse& out) {
+  out.set_outcome(!answer.solvable   ? v1::OUTCOME_UNSOLVABLE
+                  : answer.optimal() ? v1::OUTCOME_OPTIMAL
+                  : answer.solution  ? v1::OUTCOME_SOLUTION
+                                     : v1::OUTCOME_NO_SOLUTION_YET);
+  out.set_limit(ToProto(answer.limit));
+  if (answer.solution) out.set_blank_moves(Letters(answer.solution->moves));
+  out.set_lower_bound(answer.lower_bound);
+  out.set_engine(answer.engine);
+  Write(statistics, *out.mutable_statistics());
+}
+
+void Write(const Hint& hint, const Statistics& statistics, v1::HintResponse& out) {
+  Write(hint.answer, statistics, *out.mutable_solution());
+  out.set_limit(ToProto(hint.limit));
+  for (const RatedMove& rated : hint.moves) {
+    v1::RatedMove& move = *out.add_moves();
+    move.set_blank_move(std::string(1, Letter(rated.move)));
+    move.set_tile(rated.tile);
+    move.set_lower_bound(rated.lower_bound);
+    if (rated.upper_bound != PUZZLE_NO_BOUND) move.set_upper_bound(rated.upper_bound);
+    move.set_best(rated.best);
+  }
+}
+
+void Write(const Analysis& analysis, const Statistics& statistics, v1::Analysis& out) {
+  out.set_lower_bound(analysis.lower_bound);
+  if (analysis.upper_bound != PUZZLE_NO_BOUND) out.set_upper_bound(analysis.upper_bound);
+  out.set_min_excess(analysis.min_excess);
+  out.set_max_excess(analysis.max_excess);
+  const auto first = analysis.mistakes.begin();
+  out.mutable_mistakes()->Add(first, first + std::min(analysis.mistakes.size(), kMaxMistakes));
+  out.set_unjudged_moves(analysis.unjudged_moves);
+  out.set_limit(ToProto(analysis.limit));
+  Write(statistics, *out.mutable_statistics());
+}
+
+void Write(const Progress& progress, int& sent_length, v1::Progress& out) {
+  const Answer& answer = progress.answer;
+  out.set_lower_bound(answer.lower_bound);
+  if (answer.length() < sent_length) {
+    sent_length = answer.length();
+    out.set_blank_moves(Letters(answer.solution->moves));
+  }
+  out.set_engine(answer.engine);
+  out.set_nodes(progress.statistics.nodes);
+  out.set_search_seconds(progress.statistics.search_seconds);
+  out.set_nodes_per_second(progress.nodes_per_second);
+  for (const TableInfo& table : progress.tables) Write(table, *out.add_tables());
+}
+
+}  // namespace puzzle

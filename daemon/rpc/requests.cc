@@ -1,0 +1,127 @@
+#include "daemon/rpc/requests.h"
+
+#include <absl/random/random.h>
+
+#include <algorithm>
+
+#include "engines/puzzle/goal.h"
+
+namespace puzzle {
+
+Board ReadBoard(const v1::Board& board, Reason reason, const char* field) {
+  try {
+    return {CheckedSize(board.width(), board.height()),
+            {board.tiles().data(), static_cast<size_t>(board.tiles_size())}};
+  } catch (const InvalidBoard& invalid) {
+    throw Failure(reason, fmt::format("in the {}, {}", field, invalid.what()), field);
+  }
+}
+
+Board ReadGoal(const v1::Goal& goal, Size size) {
+  if (goal.has_board()) {
+    Board board = ReadBoard(goal.board(), kInvalidGoal, "goal");
+    if (board.size() == size) return board;
+    throw Failure(kInvalidGoal,
+                  fmt::format("the goal is {} but the board is {}; give both the same shape",
+                              board.size().ToString(), size.ToString()),
+                  "goal");
+  }
+  switch (goal.standard()) {
+    case v1::STANDARD_GOAL_UNSPECIFIED:
+    case v1::STANDARD_GOAL_LAST:
+      return MakeGoal(size, StandardGoal::kLast);
+    case v1::STANDARD_GOAL_FIRST:
+      return MakeGoal(size, StandardGoal::kFirst);
+    case v1::STANDARD_GOAL_SNAIL:
+      return MakeGoal(size, StandardGoal::kSnail);
+    default:
+      throw Failure(kInvalidGoal, "there is no such standard goal; choose last, first or snail",
+                    "goal");
+  }
+}
+
+Size ReadSize(uint32_t width, uint32_t height) {
+  try {
+    return CheckedSize(width, height);
+  } catch (const InvalidBoard& invalid) {
+    throw Failure(kInvalidField, invalid.what(),
+                  width < 1 || width > kMaxSide ? "width" : "height");
+  }
+}
+
+Limits ReadLimits(const v1::Limits& limits, const TimePolicy& policy) {
+  const double seconds = limits.has_seconds() ? limits.seconds() : policy.default_seconds;
+  if (!(seconds > 0)) {
+    throw Failure(
+        kInvalidField,
+        fmt::format("the time limit is {}; it must be above 0, or Infinity for none", seconds),
+        "limits.seconds");
+  }
+  const auto or_none = [](uint64_t limit) { return limit == 0 ? UINT64_MAX : limit; };
+  return {std::min(seconds, policy.max_seconds), or_none(limits.nodes()),
+          or_none(limits.memory_bytes())};
+}
+
+Target ReadTarget(const v1::Target& target) {
+  if (target.first_solution()) return {.factor = kForever};
+  if (target.has_max_length()) {
+    return {.max_length = static_cast<int>(std::min<size_t>(target.max_length(), kMaxMoves))};
+  }
+  if (!target.has_factor()) return {};
+  if (target.factor() >= 1) return {.factor = target.factor()};
+  throw Failure(kInvalidField,
+                fmt::format("the factor is {}; it must be at least 1", target.factor()),
+                "target.factor");
+}
+
+Moves ReadKnownMoves(const std::string& letters) {
+  if (letters.size() > kMaxMoves) {
+    throw Failure(kInvalidMoves, fmt::format("there are more than {} known moves", kMaxMoves),
+                  "known_blank_moves");
+  }
+  Moves moves(letters.size());
+  for (size_t i = 0; i < letters.size(); ++i) {
+    const std::optional<Move> move = MoveFromLetter(letters[i]);
+    if (!move) {
+      throw Failure(kInvalidMoves,
+                    fmt::format("known move {} is {}; each must be U, D, L or R", i + 1,
+                                Quoted(letters.substr(i, 1))),
+                    "known_blank_moves");
+    }
+    moves[i] = *move;
+  }
+  return moves;
+}
+
+Play ReadPlay(const Board& board, const v1::VerifyRequest& request) {
+  if (!v1::Notation_IsValid(request.notation())) {
+    throw Failure(kInvalidField, "there is no such notation; choose numbers, blank or tile",
+                  "notation");
+  }
+  constexpr std::array<std::optional<Notation>, 4> kNotations = {std::nullopt, Notation::kNumbers,
+                                                                 Notation::kBlank, Notation::kTile};
+  try {
+    return ReadMoves(board, request.moves(), kNotations[request.notation()]);
+  } catch (const InvalidMoves& invalid) {
+    throw Failure(kInvalidMoves, invalid.what(), "moves");
+  }
+}
+
+Order ReadOrder(const v1::GenerateRequest& request, const Registry& registry) {
+  Order order{.goal = ReadGoal(request.goal(), ReadSize(request.width(), request.height())),
+              .count = std::max<uint64_t>(request.count(), 1),
+              // Short enough to type, and to survive a JSON number.
+              .seed = request.has_seed() ? request.seed() : absl::BitGen()() >> 16,
+              .engine = registry.Find(request.engine())};
+  if (!request.has_length()) return order;
+  if (request.length() > kMaxMoves) {
+    throw Failure(
+        kImpossibleLength,
+        fmt::format("no board needs more than {} moves; ask for a shorter length", kMaxMoves),
+        "length");
+  }
+  order.length = request.length();
+  return order;
+}
+
+}  // namespace puzzle

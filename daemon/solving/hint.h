@@ -1,0 +1,27 @@
+// Rates each legal move.
+#pragma once
+
+#include <vector>
+
+#include "daemon/solving/search.h"
+
+namespace puzzle {
+
+struct RatedMove {
+  Move move;
+  Tile tile;
+  int lower_bound;  // On the moves that remain after it.
+  int upper_bound;  // PUZZLE_NO_BOUND if no solution is known.
+  bool best = false;
+};
+
+struct Hint {
+  Answer answer;
+  std::vector<RatedMove> moves;  // Empty for a solved or unsolvable board.
+  Limit limit = Limit::kNone;    // What left a distance inexact.
+};
+
+// Call it in a job of the scheduler. Throws as Search does.
+Hint GiveHint(Effort& effort, const Question& question);
+
+}  // namespace puzzle

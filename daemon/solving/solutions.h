@@ -1,0 +1,48 @@
+// Lists every shortest solution, by asking which moves keep the goal within reach. So any engine
+// that proves the shortest can do it, and all give the same order.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "daemon/solving/search.h"
+
+namespace puzzle {
+
+// Not thread-safe. Keeps its reference to the effort.
+class ShortestSolutions {
+ public:
+  // Throws Failure if the engine does not prove the shortest.
+  ShortestSolutions(Effort& effort, Question question);
+
+  // The next solution in the alphabetical order of its letters; nothing at the end, or at a limit.
+  // Call it in a job of the scheduler. Throws as Search does.
+  std::optional<Moves> Next();
+
+  // After a call of Next: the search for the shortest length.
+  const Answer& shortest() const { return *shortest_; }
+  // What cut the list short, if anything has.
+  Limit limit() const { return limit_; }
+
+ private:
+  std::optional<Moves> Descend();
+  bool IsOnShortestPath();
+  void RememberPath(Board board, const Moves& moves);
+  void Remember(const Board& board, int left, bool on_path);
+  void Retreat();
+
+  Effort& effort_;
+  const Question question_;
+  std::optional<Answer> shortest_;
+  Limit limit_ = Limit::kNone;
+  Board board_;             // At the end of the path.
+  Moves path_;              // Begins a shortest solution.
+  std::vector<int> tried_;  // For each board of the path, how many moves have been tried from it.
+  // Solutions share most of their boards, so verdicts are kept, by board and moves left.
+  absl::flat_hash_map<std::pair<std::vector<Tile>, int>, bool> on_path_;
+};
+
+}  // namespace puzzle
