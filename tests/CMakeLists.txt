@@ -14,6 +14,23 @@ function(puzzle_test name)
     PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
 
+# The system's Python is the one that sees Debian's gRPC and pytest packages.
+find_program(PUZZLE_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# puzzle_pytests(): each test_*.py of the current folder as one test. They can `import harness`.
+function(puzzle_pytests)
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    add_test(NAME ${folder}.${name}
+      COMMAND ${PUZZLE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${file})
+    set_tests_properties(${folder}.${name} PROPERTIES LABELS ${folder} TIMEOUT 600
+      ENVIRONMENT
+        "PUZZLE_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
+  endforeach()
+endfunction()
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
