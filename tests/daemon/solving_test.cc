@@ -1,0 +1,248 @@
+// Solving, and all that is built on it, against brute force.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "daemon/host/failure.h"
+#include "daemon/solving/analysis.h"
+#include "daemon/solving/generator.h"
+#include "daemon/solving/hint.h"
+#include "daemon/solving/solutions.h"
+#include "engines/puzzle/goal.h"
+#include "tests/daemon/fixture.h"
+#include "tests/support/boards.h"
+
+namespace puzzle {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+using Distances = std::map<std::vector<Tile>, int>;
+
+void ListByBruteForce(const Board& board, const Distances& distances, const std::string& path,
+                      std::vector<std::string>& solutions) {
+  const int distance = distances.at(board.tiles());
+  if (distance == 0) solutions.push_back(path);
+  for (const Move move : ParseLetters("DLRU")) {
+    if (Board next = board; next.Slide(move) && distances.at(next.tiles()) < distance) {
+      ListByBruteForce(next, distances, path + Letter(move), solutions);
+    }
+  }
+}
+
+class Solving : public CoreTest {
+ protected:
+  Answer Solve(const Question& question, const Limits& limits = {}) {
+    return InJob([&](Effort& effort) { return Search(effort, question).Run(); }, limits);
+  }
+
+  std::vector<Board> Generate(const Order& order) {
+    return InJob([&](Effort& effort) {
+      std::vector<Board> boards;
+      Generator generator(effort, order);
+      while (auto board = generator.Next()) boards.push_back(*board);
+      return boards;
+    });
+  }
+
+  // Calls check(effort, question, distances) for all of 2x3, and for a sample of 3x3.
+  template <typename Check>
+  void ForSmallBoards(const Check& check) {
+    for (const auto& [goal, stride] :
+         {std::pair(MakeGoal({2, 3}), 1), {MakeGoal({3, 3}, StandardGoal::kSnail), 1801}}) {
+      const Distances distances = AllDistances(goal);
+      int index = 0;
+      for (const auto& [tiles, distance] : distances) {
+        if (index++ % stride != 0) continue;
+        const Question question{{goal.size(), std::vector<uint32_t>(tiles.begin(), tiles.end())},
+                                goal};
+        InJob([&](Effort& effort) { check(effort, question, distances); });
+        ASSERT_FALSE(HasFailure()) << question.board.ToString();
+      }
+    }
+  }
+
+  const Engine* Named(const char* name) { return resources_->registry.Find(name); }
+
+  Random random_{6};
+};
+
+TEST_F(Solving, EveryTargetEndsAsSoonAsItIsMet) {
+  const Board goal = MakeGoal({3, 3});
+  const Board board = ParseBoard("8 6 7/2 5 4/3 0 1");
+  for (const char* engine : {"auto", "bfs", "bidirectional", "idastar"}) {
+    const Answer none = Solve({board, goal, Named(engine), {.max_length = 30}});
+    EXPECT_EQ(none.lower_bound, 31);
+    EXPECT_EQ(none.limit, Limit::kNone);
+    EXPECT_LE(Solve({board, goal, Named(engine), {.max_length = 32}}).length(), 32);
+  }
+  const Board big_goal = MakeGoal({9, 8}, StandardGoal::kSnail);
+  const Board big = RandomBoard(big_goal, random_);
+  const Answer first = Solve({big, big_goal, nullptr, {.factor = kForever}});
+  EXPECT_TRUE(Solves(big, first.solution->moves, big_goal));
+  EXPECT_EQ(first.limit, Limit::kNone);
+  const Answer close = Solve({big, big_goal, nullptr, {.factor = 2}}, {.seconds = 60});
+  EXPECT_LE(close.length(), 2 * close.lower_bound);
+}
+
+TEST_F(Solving, EachLimitIsNamedAndLeavesBounds) {
+  const Board goal = MakeGoal({7, 7});
+  const Board board = RandomBoard(goal, random_);
+  EXPECT_EQ(Solve({board, goal, Named("idastar")}, {.seconds = 0.02}).limit, Limit::kTime);
+  EXPECT_EQ(Solve({board, goal, Named("bfs")}, {.memory_bytes = 1 << 20}).limit, Limit::kMemory);
+  const Answer answer = Solve({board, goal}, {.nodes = 200'000});
+  EXPECT_EQ(answer.limit, Limit::kNodes);
+  EXPECT_GT(answer.lower_bound, 150);
+  EXPECT_TRUE(Solves(board, answer.solution->moves, goal));
+  EXPECT_FALSE(answer.optimal());
+}
+
+TEST_F(Solving, OneEngineProvesWhatAnotherFound) {
+  const Question question{.board = ParseBoard("3 1 2/4 5 6/7 8 0"), .goal = MakeGoal({3, 3})};
+  Question seeded = question;
+  seeded.known = Solve(question).solution->moves;
+  seeded.engine = Named("bidirectional");
+  const Answer answer = Solve(seeded);
+  EXPECT_TRUE(answer.optimal());
+  EXPECT_EQ(answer.solution->moves, seeded.known);
+  seeded.known.pop_back();
+  EXPECT_THROW(Solve(seeded), Failure);
+}
+
+TEST_F(Solving, HintsAreExact) {
+  ForSmallBoards([](Effort& effort, const Question& question, const Distances& distances) {
+    const int distance = distances.at(question.board.tiles());
+    const Hint hint = GiveHint(effort, question);
+    auto rated = hint.moves.begin();
+    for (const Move move : kMoves) {
+      Board next = question.board;
+      if (distance == 0 || !next.Slide(move)) continue;
+      ASSERT_NE(rated, hint.moves.end());
+      const int left = distances.at(next.tiles());
+      EXPECT_EQ(
+          std::tuple(rated->move, rated->tile, rated->lower_bound, rated->upper_bound, rated->best),
+          std::tuple(move, next.tiles()[question.board.blank()], left, left, left < distance));
+      ++rated;
+    }
+    EXPECT_EQ(rated, hint.moves.end());
+  });
+}
+
+TEST_F(Solving, FollowingHintsOnABigBoardArrives) {
+  Question question{.board = RandomBoard(MakeGoal({6, 6}), random_), .goal = MakeGoal({6, 6})};
+  question.known =
+      Solve({question.board, question.goal, nullptr, {.factor = kForever}}).solution->moves;
+  while (question.board != question.goal) {
+    const Hint hint =
+        InJob([&](Effort& effort) { return GiveHint(effort, question); }, {.nodes = 500});
+    const Moves& moves = hint.answer.solution->moves;
+    ASSERT_LE(moves.size(), question.known.size());
+    ASSERT_TRUE(std::ranges::find(hint.moves, moves[0], &RatedMove::move)->best);
+    question.board.Slide(moves[0]);
+    question.known.assign(moves.begin() + 1, moves.end());
+  }
+}
+
+TEST_F(Solving, AnalysisFindsEveryMistake) {
+  ForSmallBoards([&](Effort& effort, const Question& question, const Distances& distances) {
+    Moves moves;
+    std::vector<int> mistakes;
+    const bool to_the_end = random_.Below(2) == 0;
+    for (Board board = question.board; to_the_end ? board != question.goal : moves.size() < 12;) {
+      Board next = board;
+      const Move move = kMoves[random_.Below(4)];
+      if (!next.Slide(move)) continue;
+      const bool away = distances.at(next.tiles()) > distances.at(board.tiles());
+      if (away && random_.Below(4) > 0) continue;
+      moves.push_back(move);
+      if (away) mistakes.push_back(moves.size());
+      board = next;
+    }
+    const Analysis analysis = Analyze(effort, question, moves);
+    const int distance = distances.at(question.board.tiles());
+    const int excess = 2 * std::ssize(mistakes);
+    EXPECT_EQ(analysis.mistakes, mistakes);
+    EXPECT_EQ(std::tuple(analysis.lower_bound, analysis.upper_bound, analysis.min_excess,
+                         analysis.max_excess, analysis.unjudged_moves),
+              std::tuple(distance, distance, excess, excess, 0));
+  });
+}
+
+TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
+  const Question question{ParseBoard("8 6 7/2 5 4/3 0 1"), MakeGoal({3, 3}),
+                          Named("bidirectional")};
+  const Moves moves = Solve({question.board, question.goal, Named("anytime"), {.factor = kForever}})
+                          .solution->moves;
+  const auto analyze = [&](Effort& effort) { return Analyze(effort, question, moves); };
+  const Analysis whole = InJob(analyze);
+  for (uint64_t nodes = 1; nodes < 50'000; nodes *= 2) {
+    const Analysis part = InJob(analyze, {.nodes = nodes});
+    EXPECT_TRUE(std::ranges::includes(whole.mistakes, part.mistakes));
+    EXPECT_TRUE(part.min_excess <= whole.min_excess && whole.max_excess <= part.max_excess);
+    EXPECT_TRUE(part.lower_bound <= 31 && 31 <= part.upper_bound);
+    EXPECT_EQ(part.limit, part.unjudged_moves > 0 ? Limit::kNodes : Limit::kNone);
+  }
+}
+
+TEST_F(Solving, ListsEveryShortestSolutionInOrder) {
+  ForSmallBoards([](Effort& effort, const Question& question, const Distances& distances) {
+    std::vector<std::string> expected, listed;
+    ListByBruteForce(question.board, distances, "", expected);
+    ShortestSolutions solutions(effort, question);
+    while (const auto moves = solutions.Next()) listed.push_back(Letters(*moves));
+    EXPECT_EQ(listed, expected);
+    EXPECT_EQ(solutions.limit(), Limit::kNone);
+  });
+}
+
+TEST_F(Solving, GeneratesUniformly) {
+  const Board goal = MakeGoal({3, 2});
+  Distances counts = AllDistances(goal);
+  counts.erase(goal.tiles());
+  for (auto& [tiles, count] : counts) count = 0;
+  constexpr int kEach = 100;
+  for (const Board& board : Generate({goal, 359 * kEach, 7})) ++counts.at(board.tiles());
+  double chi_squared = 0;
+  for (const auto& [tiles, count] : counts)
+    chi_squared += (count - kEach) * (count - kEach) / 100.0;
+  // The central 99.8% for 358 degrees of freedom.
+  EXPECT_GT(chi_squared, 281);
+  EXPECT_LT(chi_squared, 446);
+}
+
+TEST_F(Solving, GeneratesEveryBoardOfALengthAndNoMore) {
+  for (const Board& goal : {MakeGoal({2, 3}), MakeGoal({5, 1}), MakeGoal({3, 3})}) {
+    std::map<int, std::set<std::vector<Tile>>> layers;
+    for (const auto& [board, distance] : AllBoards(goal)) layers[distance].insert(board.tiles());
+    const int longest = layers.rbegin()->first;
+    for (int length = goal.size().cells() == 9 ? 30 : 1; length <= longest; ++length) {
+      const size_t count = layers[length].size();
+      std::set<std::vector<Tile>> made;
+      for (const Board& board : Generate({goal, count, 8, length})) made.insert(board.tiles());
+      EXPECT_EQ(made, layers[length]);
+      EXPECT_THAT([&] { Generate({goal, count + 1, 8, length}); },
+                  ThrowsMessage<Failure>(HasSubstr("number only " + std::to_string(count))));
+    }
+    EXPECT_THAT([&] { Generate({goal, 1, 8, longest + 1}); },
+                ThrowsMessage<Failure>(HasSubstr("more than " + std::to_string(longest))));
+  }
+}
+
+TEST_F(Solving, GeneratesTheSameExactLengthsOnAnyEngineAndThreads) {
+  for (const auto& [size, length] : {std::pair(Size{4, 3}, 27), {{4, 4}, 22}, {{7, 6}, 15}}) {
+    const Board goal = MakeGoal(size, StandardGoal::kSnail);
+    Restart(1);
+    const std::vector<Board> boards = Generate({goal, 6, 9, length, Named("bidirectional")});
+    Restart(3);
+    EXPECT_EQ(Generate({goal, 6, 9, length}), boards);
+    EXPECT_EQ(boards.size(), 6);
+    for (const Board& board : boards) {
+      EXPECT_EQ(Solve({board, goal}).length(), length);
+      EXPECT_EQ(std::ranges::count(boards, board), 1);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace puzzle

@@ -1,0 +1,130 @@
+#include "daemon/host/table_store.h"
+
+#include <cstring>
+#include <fstream>
+
+#include "daemon/host/engine_call.h"
+#include "tests/daemon/fixture.h"
+
+namespace puzzle {
+namespace {
+
+constexpr size_t kBytes = 3 << 20;
+
+class Tables : public CoreTest {
+ protected:
+  ~Tables() override { resources_.reset(); }
+
+  puzzle_table Spec(const char* key) const {
+    const auto fill = [](const void* argument, const puzzle_host* host,
+                         void* bytes) -> puzzle_status {
+      const auto& self = *static_cast<const Tables*>(argument);
+      ++self.fills_;
+      while (self.hold_ && host->poll(host, 0)) {
+      }
+      std::memset(bytes, 7, kBytes);
+      return self.status_;
+    };
+    return {sizeof(puzzle_table), key, "a test table", kBytes, fill, this};
+  }
+
+  // Whether the table came, with the right contents.
+  bool Get(const char* key = "t", puzzle_table_mode mode = PUZZLE_TABLE_WAIT) {
+    return InJob([&](Effort& effort) {
+      const EngineCall call(effort, "", {});
+      const puzzle_table table = Spec(key);
+      const auto* bytes = static_cast<const char*>(call.host()->table(call.host(), &table, mode));
+      return bytes != nullptr && bytes[0] == 7 && std::memcmp(bytes, bytes + 1, kBytes - 1) == 0;
+    });
+  }
+
+  void Settle() {
+    WaitUntil([&] { return resources_->scheduler.load().running == 0; });
+  }
+
+  mutable std::atomic<int> fills_ = 0;
+  std::atomic<bool> hold_ = false;
+  std::atomic<puzzle_status> status_ = PUZZLE_OK;
+};
+
+TEST_F(Tables, AreBuiltOnceForAllAndThenLoaded) {
+  {
+    std::vector<std::jthread> callers(8);
+    for (auto& caller : callers) caller = std::jthread([&] { EXPECT_TRUE(Get()); });
+  }
+  Settle();
+  Restart();
+  EXPECT_FALSE(Get("t", PUZZLE_TABLE_PEEK));
+  EXPECT_FALSE(Get("other", PUZZLE_TABLE_LOAD));
+  WaitUntil([&] { return Get("t", PUZZLE_TABLE_LOAD); });
+  EXPECT_EQ(fills_, 1);
+}
+
+TEST_F(Tables, NobodyWaitsForABuildInTheBackground) {
+  hold_ = true;
+  EXPECT_FALSE(Get("t", PUZZLE_TABLE_BUILD));
+  EXPECT_TRUE(resources_->tables.List(true).at(0).progress);
+  hold_ = false;
+  WaitUntil([&] { return Get("t", PUZZLE_TABLE_PEEK); });
+}
+
+TEST_F(Tables, ADamagedFileIsRebuilt) {
+  ASSERT_TRUE(Get());
+  const auto file = cache_ / "t.table";
+  // The magic, version, size, checksum, and the first and last bytes of the contents.
+  for (const size_t offset :
+       {size_t{0}, size_t{8}, size_t{17}, size_t{24}, size_t{256}, kBytes + 255}) {
+    Restart();
+    std::fstream stream(file, std::ios::in | std::ios::out | std::ios::binary);
+    const int old = stream.seekg(offset).get();
+    stream.seekp(offset).put(old ^ 1).flush();
+    const int before = fills_;
+    EXPECT_TRUE(Get());
+    EXPECT_EQ(fills_, before + 1) << offset;
+  }
+  Restart();
+  std::filesystem::copy_file(file, cache_ / "renamed.table");
+  std::filesystem::resize_file(file, kBytes);
+  const int before = fills_;
+  EXPECT_TRUE(Get() && Get("renamed"));
+  EXPECT_EQ(fills_, before + 2);
+}
+
+TEST_F(Tables, AFailedOrStoppedBuildLeavesNothing) {
+  status_ = PUZZLE_FAILED;
+  EXPECT_FALSE(Get());
+  status_ = PUZZLE_OK;
+  hold_ = true;
+  Get("stopped", PUZZLE_TABLE_BUILD);
+  Restart();
+  EXPECT_TRUE(resources_->tables.List(true).empty());
+}
+
+TEST_F(Tables, TheLongestUnusedMakesRoom) {
+  Restart(2, 7 << 20);
+  for (const char* key : {"a", "b", "a", "c"}) {
+    ASSERT_TRUE(Get(key));
+    Settle();
+  }
+  EXPECT_TRUE(Get("a", PUZZLE_TABLE_PEEK));
+  EXPECT_FALSE(Get("b", PUZZLE_TABLE_PEEK));
+  EXPECT_EQ(resources_->budget.used(), 2 * kBytes);
+  Restart(2, 2 << 20);
+  EXPECT_FALSE(Get("a"));
+}
+
+TEST_F(Tables, DeletingFreesDiskAndMemory) {
+  ASSERT_TRUE(Get());
+  Settle();
+  resources_->tables.Delete("t");
+  EXPECT_TRUE(resources_->tables.List(true).empty());
+  EXPECT_EQ(resources_->budget.used(), 0);
+}
+
+TEST_F(Tables, AKeyCannotNameAPath) {
+  EXPECT_THROW(resources_->tables.Get(Spec("../t"), PUZZLE_TABLE_BUILD), Failure);
+  EXPECT_THROW(resources_->tables.Get(Spec(".lock"), PUZZLE_TABLE_BUILD), Failure);
+}
+
+}  // namespace
+}  // namespace puzzle

@@ -1,0 +1,1 @@
+puzzle_test(engines_test SOURCES provers_test.cc)

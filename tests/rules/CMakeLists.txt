@@ -1,0 +1,1 @@
+puzzle_test(rules_test SOURCES board_test.cc notation_test.cc)
