@@ -189,8 +189,9 @@ void SolveByFlooding(Host host, const Position& start, const Choose& choose) {
   });
 }
 
-// A guess at the shortest length from a table-free lower bound, for estimates.
-inline double LikelyLength(int lower_bound) { return 1.4 * lower_bound + 4; }
+// A guess at the shortest length from a table-free lower bound. It errs high, because a flood that
+// was chosen by mistake eats the memory budget.
+inline double LikelyLength(int lower_bound) { return 1.5 * lower_bound + 12; }
 
 // Roughly the seconds that a flood takes to reach `depth` from one side of a board of `size`.
 inline double FloodSeconds(Size size, double depth) {
