@@ -124,7 +124,7 @@ class Daemon:
     Leaving the block stops it, and fails unless it exits cleanly or was killed on purpose.
     """
 
-    def __init__(self, *options, cache=None, tcp=False, program=PUZZLED, **popen):
+    def __init__(self, *options, cache=None, tcp=False, program=PUZZLED, wrapper=(), **popen):
         self._folder = tempfile.TemporaryDirectory(prefix="puzzle-")
         self.folder = pathlib.Path(self._folder.name)
         self.cache = pathlib.Path(cache or self.folder / "cache")
@@ -133,7 +133,8 @@ class Daemon:
         ready, tell = os.pipe()
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
-                [program, "--listen", self.address, *(["--listen", self.tcp] if tcp else []),
+                [*wrapper, program, "--listen", self.address,
+                 *(["--listen", self.tcp] if tcp else []),
                  "--cache-dir", self.cache, "--ready-fd", str(tell), *map(str, options)],
                 stderr=log, pass_fds=[tell], **popen)
         os.close(tell)
@@ -171,3 +172,17 @@ class Daemon:
         finally:
             self.kill()
             self._folder.cleanup()
+
+
+def refusal(call):
+    """The code, ErrorInfo reason, BadRequest field and message with which call() fails."""
+    try:
+        call()
+    except grpc.RpcError as error:
+        encoded = dict(error.trailing_metadata()).get("grpc-status-details-bin", b"")
+        details = {detail.TypeName(): message(detail.TypeName()).FromString(detail.value)
+                   for detail in message("google.rpc.Status").FromString(encoded).details}
+        info, bad = details.get("google.rpc.ErrorInfo"), details.get("google.rpc.BadRequest")
+        return (error.code().name, info and info.reason, bad and bad.field_violations[0].field,
+                error.details())
+    raise AssertionError("the call succeeded")
