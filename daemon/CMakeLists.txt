@@ -35,3 +35,8 @@ target_compile_definitions(puzzled PRIVATE
 set_source_files_properties(options.cc PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(puzzled engines)
 install(TARGETS puzzled)
+
+# The unit names the program by its path, and the prefix is known only when installing.
+install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/puzzled.service.in\"
+  \"${CMAKE_CURRENT_BINARY_DIR}/puzzled.service\" @ONLY)")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/puzzled.service DESTINATION lib/systemd/system)

@@ -61,9 +61,9 @@ void Serve(const Options& options, const sigset_t& signals) {
                          .idle_exit_seconds = options.idle_exit_seconds,
                          .stop = [] { kill(getpid(), SIGTERM); }});
   Server server(*service, options.listen);
-  spdlog::info("event=ready version={} engines={} threads={} memory_limit={} cache={:?}",
+  spdlog::info("event=ready version={} engines={} threads={} memory_limit={} cache={}",
                PUZZLE_VERSION, resources.registry.engines().size(), options.resources.threads,
-               options.resources.memory_limit, options.resources.cache_dir.string());
+               options.resources.memory_limit, Quoted(options.resources.cache_dir.string()));
   if (options.ready_descriptor >= 0 && write(options.ready_descriptor, "\n", 1) == 1) {
     close(options.ready_descriptor);
   }

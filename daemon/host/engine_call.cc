@@ -129,7 +129,7 @@ void EngineCall::ReportProgress(double fraction) {
 
 void EngineCall::ReportError(const char* message) {
   const std::scoped_lock lock(mutex_);
-  message_ = Quoted(message != nullptr ? message : "", 300);
+  message_ = Quoted(message != nullptr ? message : "", 200);
 }
 
 bool EngineCall::Reserve(uint64_t bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <absl/status/status.h>
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include <stdexcept>
@@ -46,10 +47,11 @@ class Failure : public std::runtime_error {
   std::string field_;
 };
 
-// A caller's or an engine's text, made fit for a message or a log: short, quoted, escaped, and
-// valid UTF-8. gRPC replaces an error that is too long or not UTF-8 with a misleading one.
-inline std::string Quoted(std::string_view text, size_t most = 64) {
-  return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");
+// Any text, made fit for a message or a log: short, quoted, and escaped to plain
+// ASCII. gRPC replaces an error that is too long or not UTF-8 with a misleading one.
+inline std::string Quoted(std::string_view text, size_t most = 400) {
+  return fmt::format("\"{}{}\"", absl::CHexEscape(std::string(text.substr(0, most))),
+                     text.size() > most ? "..." : "");
 }
 
 }  // namespace puzzle

@@ -51,7 +51,7 @@ void CheckEntry(const Engine& engine) {
   const std::string_view name = engine.name;
   if (name.empty() || name.size() > 32 || name == "auto" ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string_view::npos) {
-    throw std::runtime_error(fmt::format("{} is not a valid name", Quoted(name)));
+    throw std::runtime_error(fmt::format("{} is not a valid name", Quoted(name, 64)));
   }
 }
 
@@ -67,11 +67,11 @@ Registry::Registry(const std::filesystem::path& folder) {
     try {
       Load(file);
     } catch (const std::exception& cause) {
-      spdlog::warn("event=plugin_skipped file={:?} cause={:?}", file.string(),
-                   std::string_view(cause.what()));
+      spdlog::warn("event=plugin_skipped file={} cause={}", Quoted(file.string()),
+                   Quoted(cause.what()));
     }
   }
-  if (engines_.empty()) spdlog::error("event=no_engines folder={:?}", folder.string());
+  if (engines_.empty()) spdlog::error("event=no_engines folder={}", Quoted(folder.string()));
   std::ranges::sort(engines_, {}, [](const Engine* engine) { return std::string(engine->name); });
 }
 
@@ -102,7 +102,7 @@ const Engine* Registry::Find(std::string_view name) const {
   std::string names = "auto";
   for (const Engine* engine : engines_) names += fmt::format(", {}", engine->name);
   throw Failure(kUnknownEngine,
-                fmt::format("there is no engine {}; choose one of {}", Quoted(name), names),
+                fmt::format("there is no engine {}; choose one of {}", Quoted(name, 64), names),
                 "engine");
 }
 

@@ -119,7 +119,7 @@ void TableStore::Run(Build& build) {
   try {
     Make(build);
   } catch (const std::exception& cause) {
-    spdlog::warn("event=table_failed key={} cause={:?}", build.key, std::string_view(cause.what()));
+    spdlog::warn("event=table_failed key={} cause={}", build.key, Quoted(cause.what()));
     failure = std::current_exception();
   }
   const std::scoped_lock lock(mutex_);
@@ -141,8 +141,7 @@ void TableStore::Make(Build& build) {
       return Publish(build, bytes, true);
     } catch (const std::runtime_error& cause) {
       // It was wanted enough to be built once, so it is rebuilt even for a mere load.
-      spdlog::warn("event=table_discarded key={} cause={:?}", build.key,
-                   std::string_view(cause.what()));
+      spdlog::warn("event=table_discarded key={} cause={}", build.key, Quoted(cause.what()));
     }
   }
 
@@ -166,8 +165,7 @@ void TableStore::Make(Build& build) {
         Publish(build, bytes, true);
       }
     } catch (const std::exception& cause) {
-      spdlog::warn("event=table_not_stored key={} cause={:?}", build.key,
-                   std::string_view(cause.what()));
+      spdlog::warn("event=table_not_stored key={} cause={}", build.key, Quoted(cause.what()));
     }
   });
 }

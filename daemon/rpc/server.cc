@@ -12,6 +12,7 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "daemon/host/failure.h"
 #include "proto/address.h"
 
 namespace puzzle {
@@ -79,10 +80,11 @@ Server::Server(grpc::Service& service, const ListenOptions& options) {
   server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
   for (size_t i = 0; i < ports.size(); ++i) {
     const std::string& address = options.addresses[i];
-    spdlog::info("event=listening address={:?}",
-                 SocketPath(address)
-                     ? address
-                     : fmt::format("{}:{}", address.substr(0, address.rfind(':')), ports[i]));
+    spdlog::info(
+        "event=listening address={}",
+        Quoted(SocketPath(address)
+                   ? address
+                   : fmt::format("{}:{}", address.substr(0, address.rfind(':')), ports[i])));
   }
 }
 

@@ -92,7 +92,7 @@ class Service final : public v1::PuzzleSolver::CallbackService {
       const std::vector<TableInfo> tables = resources_.tables.List(true);
       for (const std::string& key : request->keys()) {
         if (std::ranges::count(tables, key, &TableInfo::key) > 0) continue;
-        throw Failure(kUnknownTable, "there is no table " + Quoted(key) + "; list the tables",
+        throw Failure(kUnknownTable, "there is no table " + Quoted(key, 160) + "; list the tables",
                       "keys");
       }
       for (const TableInfo& table : tables) {

@@ -15,7 +15,7 @@ Failure CurrentFailure() {
   } catch (const std::bad_alloc&) {
     return {kOutOfMemory, "the daemon is out of memory; try again later"};
   } catch (const std::exception& error) {
-    return {kInternal, Quoted(error.what(), 300)};
+    return {kInternal, Quoted(error.what())};
   }
 }
 
@@ -45,8 +45,10 @@ Receipt::Receipt(Traffic& traffic, const char* method, std::string peer)
 
 Receipt::~Receipt() {
   const double now = Now();
-  spdlog::debug("event=request method={} peer={:?} status={} seconds={:.6f}{}", method_, peer_,
-                status_, now - arrived_, details_);
+  if (LogsRequests()) {
+    spdlog::debug("event=request method={} peer={} status={} seconds={:.6f}{}", method_,
+                  Quoted(peer_), status_, now - arrived_, details_);
+  }
   if (traffic_.observer_) traffic_.observer_(method_, status_, now - arrived_);
   traffic_.active_at_ = now;
   ++traffic_.requests_;
@@ -57,19 +59,18 @@ Failure Receipt::Fail() {
   Failure failure = CurrentFailure();
   status_ = failure.reason().name;
   if (failure.reason().code == absl::StatusCode::kInternal) {
-    spdlog::error("event=request_failed method={} cause={:?}", method_,
-                  std::string_view(failure.what()));
+    spdlog::error("event=request_failed method={} cause={}", method_, Quoted(failure.what()));
   }
-  if (LogsRequests()) details_ = fmt::format(" cause={:?}", std::string_view(failure.what()));
+  if (LogsRequests()) details_ = fmt::format(" cause={}", Quoted(failure.what()));
   return failure;
 }
 
 void Receipt::Note(const v1::SolveResponse& response) {
   if (!LogsRequests()) return;
-  details_ = fmt::format(" outcome={} limit={} length={} lower_bound={} engine={:?} nodes={}",
+  details_ = fmt::format(" outcome={} limit={} length={} lower_bound={} engine={} nodes={}",
                          v1::Outcome_Name(response.outcome()), v1::Limit_Name(response.limit()),
-                         response.blank_moves().size(), response.lower_bound(), response.engine(),
-                         response.statistics().nodes());
+                         response.blank_moves().size(), response.lower_bound(),
+                         Quoted(response.engine()), response.statistics().nodes());
 }
 
 }  // namespace puzzle

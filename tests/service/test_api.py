@@ -13,10 +13,10 @@ TWO_SOLUTIONS = board("15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2")
 
 @pytest.mark.parametrize("engine", ["", "auto", "bfs", "bidirectional", "idastar"])
 def test_solves_with_every_engine(rpc, engine):
-    reply = rpc.Solve(board=board("2 3 5/1 0 6/4 7 8"), engine=engine)
+    reply = rpc.Solve(board=board("3 1 2/4 5 6/7 8 0"), engine=engine)
     assert (enum(reply, "outcome"), enum(reply, "limit")) == ("OPTIMAL", "UNSPECIFIED")
-    assert boards.solves(board("2 3 5/1 0 6/4 7 8"), reply.blank_moves)
-    assert reply.lower_bound == len(reply.blank_moves) == 10
+    assert boards.solves(board("3 1 2/4 5 6/7 8 0"), reply.blank_moves)
+    assert reply.lower_bound == len(reply.blank_moves) == 16
     assert reply.engine == engine or engine in ("", "auto")
     assert reply.statistics.nodes > 0
 
@@ -94,7 +94,7 @@ def test_the_best_result_arrives_before_the_deadline(rpc, random):
 
 
 def test_the_largest_board_fits_a_default_client(rpc):
-    worst = {"width": 100, "height": 100, "tiles": [0, *range(9999, 2, -1), 1, 2]}
+    worst = {"width": 100, "height": 100, "tiles": [0, *range(9999, 0, -1)]}
     reply = rpc.Solve(board=worst, target={"first_solution": True}, limits={"seconds": 100})
     assert boards.solves(worst, reply.blank_moves)
     check = rpc.Verify(board=worst, moves=reply.blank_moves, skip_analysis=True)
@@ -138,8 +138,9 @@ def generated(rpc, **fields):
 
 
 def test_a_seed_always_gives_the_same_boards(rpc):
-    assert generated(rpc, width=3, height=3, seed=1) == [PIN1]
-    assert generated(rpc, width=4, height=4, seed=1, length=30) == [PIN2]
+    assert generated(rpc, width=3, height=3, seed=1) == [[0, 4, 2, 3, 8, 1, 5, 7, 6]]
+    assert generated(rpc, width=4, height=4, seed=1, length=30) == [
+        [2, 3, 4, 13, 1, 0, 5, 7, 6, 9, 12, 8, 10, 14, 11, 15]]
     [reply] = rpc.Generate(width=5, height=5)
     assert generated(rpc, width=5, height=5, seed=reply.seed) == [reply.boards[0].tiles]
     assert len(generated(rpc, width=4, height=4, count=5000)) == 5000

@@ -1,0 +1,225 @@
+"""Times the product as users meet it. docs/performance.md has the method and the figures."""
+
+import argparse
+import json
+import pathlib
+import random
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+
+import boards
+from harness import BUILD, Daemon, board
+
+TOOLS = BUILD / "tests/bin"
+
+
+def timed(body):
+    start = time.perf_counter()
+    result = body()
+    return time.perf_counter() - start, result
+
+
+def start(options, threads, *sizes, goal="last"):
+    """A daemon whose tables for `sizes` are ready."""
+    daemon = Daemon("--threads", threads, cache=options.cache_dir)
+    for size in sizes:
+        assert daemon.run("prepare", size, "--goal", goal, timeout=None).returncode == 0
+    return daemon
+
+
+def solve(daemon, lines, *words):
+    """The wall time of `puzzle solve FILE`, and its lines of output."""
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(*lines, sep="\n", file=file, flush=True)
+        seconds, done = timed(lambda: daemon.run("solve", file.name, *words, timeout=None))
+    assert done.returncode in (0, 1), done.stderr
+    return seconds, done.stdout.splitlines()
+
+
+def prove(daemon, lines, *words):
+    seconds, lengths = solve(daemon, lines, "--print", "length", "--time-limit", "none", *words)
+    return seconds, [int(length) for length in lengths]
+
+
+def read_boards(path):
+    """The boards of a file, with the shortest lengths that follow them after a tab, if any do."""
+    rows = [line.split("\t") for line in pathlib.Path(path).read_text().splitlines() if line]
+    return [row[0] for row in rows], [int(row[1]) for row in rows if row[1:] and row[1]]
+
+
+def seeded(size, count, walk=0):
+    width, height = map(int, size.split("x"))
+    source = random.Random(f"{size} {walk}")
+    return [boards.text(boards.walk(width, height, walk, source) if walk
+                        else boards.uniform(width, height, source)) for _ in range(count)]
+
+
+def size_of(line):
+    return "{width}x{height}".format(**board(line))
+
+
+def board_sets(options, defaults):
+    if options.boards:
+        return [(pathlib.Path(path).name, *read_boards(path)) for path in options.boards]
+    return [(f"{count} {size} " + (f"walks of {walk}" if walk else "uniform"),
+             seeded(size, count, walk), []) for size, count, walk in defaults]
+
+
+def shortest(options):
+    """Proven lengths on one thread and on two, against the baseline if there is one."""
+    for name, lines, known in board_sets(options, [("4x4", 1000, 0), ("5x5", 50, 100)]):
+        report = []
+        for threads in (1, 2):
+            with start(options, threads, size_of(lines[0])) as daemon:
+                runs = [prove(daemon, lines)]
+                while sum(seconds for seconds, _ in runs) < 3:
+                    runs.append(prove(daemon, lines))
+                report.append(statistics.median(seconds for seconds, _ in runs))
+                megabytes = daemon.memory() / 1e6
+            known = known or runs[0][1]
+            assert all(lengths == known for _, lengths in runs), "a length is wrong"
+        one, two = report
+        line = (f"{name}: mean length {statistics.mean(known):.2f}; {one:.3f} s; two threads "
+                f"{one / two:.2f}x; {megabytes:.0f} MB")
+        if options.baseline:
+            command = options.baseline.format(side=board(lines[0])["width"])
+            done = subprocess.run(command, shell=True, input="\n".join(lines) + "\n", text=True,
+                                  capture_output=True, check=True)
+            assert list(map(int, done.stdout.split())) == known, "the baseline disagrees"
+            seconds = float(re.search(r"seconds (\S+)", done.stderr)[1])
+            line += f"; baseline {seconds:.2f} s: {seconds / one:.1f}x"
+        print(line)
+
+
+def shapes(options):
+    """Other sizes and goals, on one thread."""
+    for size, goal, count, length in [
+            ("4x3", "last", 1000, 0), ("5x3", "last", 300, 0), ("8x2", "last", 20, 0),
+            ("5x4", "last", 30, 0), ("4x4", "snail", 300, 0),
+            ("4x4", "1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15", 300, 0), ("5x5", "snail", 10, 70)]:
+        with start(options, 1, size, goal=goal) as daemon:
+            lines = daemon.run("generate", "--size", size, "--goal", goal, "--count", count, "--seed",
+                               1, *(["--length", length] if length else [])).stdout.splitlines()
+            seconds, lengths = prove(daemon, lines, "--goal", goal)
+        print(f"{size} to {goal}: {seconds / len(lines) * 1e3:.2f} ms a board; "
+              f"mean length {statistics.mean(lengths):.1f}")
+
+
+def cold(options):
+    """With an empty cache: the first answer, and the time to build every table."""
+    with start(options, 2, "4x4") as daemon:
+        hard = daemon.run("generate", "--size", "4x4", "--length", 65, "--count", 5, "--seed", 1)
+    times = []
+    for line in hard.stdout.splitlines() + seeded("4x4", 5):
+        with Daemon("--threads", 2) as daemon:
+            times.append(prove(daemon, [line])[0])
+    print(f"first 4x4 answer: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
+    for size in options.sizes or ["4x4", "5x5"]:
+        with Daemon("--threads", 2) as daemon:
+            seconds, _ = timed(lambda: daemon.run("prepare", size, timeout=None).check_returncode())
+            print(f"preparing {size}: {seconds:.1f} s; then {daemon.memory() / 1e6:.0f} MB")
+
+
+def lengths(options):
+    """Mean lengths within a time limit, with the boards spread over two threads."""
+    defaults = [(size, 4, 0) for size in options.sizes or
+                ["5x5", "6x6", "7x7", "10x10", "20x20", "50x50", "100x100"]]
+    for name, lines, _ in board_sets(options, defaults):
+        with start(options, 2, size_of(lines[0])) as daemon:
+            _, output = solve(daemon, lines, "--print", "json", "--notation", "blank",
+                              "--time-limit", options.time_limit)
+        answers = [json.loads(line) for line in output]
+        assert all(boards.solves(board(line), answer["moves"])
+                   for line, answer in zip(lines, answers, strict=True))
+        mean = statistics.mean(len(answer["moves"]) for answer in answers)
+        proven = sum(answer["lower_bound"] == len(answer["moves"]) for answer in answers)
+        print(f"{name} in {options.time_limit} s: {mean:.2f} moves, "
+              f"{mean / board(lines[0])['width'] ** 3:.3f} n^3; {proven} proven")
+
+
+def punctuality(options):
+    """How long a first solution takes, and how late a reply comes after its time limit."""
+    with start(options, 2) as daemon:
+        for size in ("6x6", "10x10", "30x30", "100x100"):
+            asked = [board(line) for line in seeded(size, 3)]
+            first = max(timed(lambda: daemon.rpc.Solve(board=each, target={"first_solution": 1}))[0]
+                        for each in asked)
+            late = max(timed(lambda: daemon.rpc.Solve(board=each, limits={"seconds": limit}))[0]
+                       - limit for each, limit in zip(asked, (0.005, 0.3, 2)))
+            print(f"{size}: first solution {first * 1e3:.1f} ms; at most {late * 1e3:.0f} ms late")
+
+
+def cli(options):
+    """The CLI's own costs."""
+    with start(options, 1, "3x3") as daemon:
+        pairs = [[timed(lambda: daemon.run(*words).check_returncode())[0]
+                  for words in (["solve", "8 6 7/2 5 4/3 0 1"], ["engines"])] for _ in range(100)]
+        solving, empty = map(statistics.median, zip(*pairs))
+        print(f"puzzle solve: {solving * 1e3:.1f} ms; puzzle engines {empty * 1e3:.1f} ms: "
+              f"{solving / empty:.2f}x")
+        known = boards.distances(3, 3)
+        lines = [boards.text({"width": 3, "tiles": tiles}) for tiles in known]
+        seconds, found = prove(daemon, lines)
+        assert found == list(known.values())
+        print(f"all {len(lines)} 3x3 boards: {seconds:.2f} s, {seconds / len(lines) * 1e6:.1f} us each")
+
+
+def uniformity(options):
+    """The mean shortest length of generated 4x4 boards, which is 52.59 over all of them."""
+    with start(options, 2, "4x4") as daemon:
+        made = daemon.run("generate", "--size", "4x4", "--count", 10_000, "--seed", 1).stdout
+        print(f"mean of 10,000: {statistics.mean(prove(daemon, made.splitlines())[1]):.2f}")
+
+
+def overhead(options):
+    """A 3x3 against an empty call and an empty stream."""
+    with start(options, 1, "3x3") as daemon:
+        address = f"unix:{daemon.folder}/empty"
+        with subprocess.Popen([TOOLS / "empty_server", address], stdout=subprocess.PIPE) as empty:
+            empty.stdout.read()
+            try:
+                subprocess.run([TOOLS / "rpc_bench", "overhead", daemon.address, address], check=True)
+            finally:
+                empty.kill()
+
+
+def compiled_part(name, threads, description):
+    def part(options):
+        with start(options, threads, "3x3", "4x4") as daemon:
+            subprocess.run([TOOLS / "rpc_bench", name, daemon.address], check=True)
+
+    part.__name__, part.__doc__ = name, description
+    return part
+
+
+PARTS = {part.__name__: part for part in [
+    shortest, shapes, cold, lengths, punctuality, cli, uniformity, overhead,
+    compiled_part("floods", 1, "bfs against a std::map search, and bidirectional against bfs."),
+    compiled_part("features", 1, "Hints, analysis and generating, counted in 4x4 solves."),
+    compiled_part("fairness", 2, "Small requests while long searches hold every thread.")]}
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        prog="tests/bench/run", formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="parts:\n" + "\n".join(f"  {name:12} {part.__doc__}" for name, part in PARTS.items()))
+    parser.add_argument("parts", nargs="*", choices=[*PARTS, []], metavar="PART", help="default: all")
+    parser.add_argument("--boards", nargs="+", metavar="FILE",
+                        help="for shortest and lengths: lines of BOARD, or BOARD TAB LENGTH")
+    parser.add_argument("--baseline", metavar="COMMAND",
+                        help="reads boards, prints lengths, and writes 'seconds S' to standard "
+                             "error; {side} stands for the width")
+    parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold and lengths")
+    parser.add_argument("--time-limit", type=float, default=5, help="for lengths; default 5")
+    parser.add_argument("--cache-dir", default=BUILD / "bench-cache")
+    options = parser.parse_args()
+    for name in options.parts or PARTS:
+        print(f"# {name}")
+        PARTS[name](options)
+
+
+if __name__ == "__main__":
+    main()
