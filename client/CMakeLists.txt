@@ -1,1 +1,33 @@
-# The CLI.
+# Text in and out. It is free of gRPC, so it is quick to test and to fuzz.
+puzzle_library(client_text
+  SOURCES
+    failure.cc interrupt.cc
+    input/board_reader.cc input/extent.cc input/line.cc input/rows.cc input/source.cc
+    input/splitter.cc
+    output/console.cc output/drawing.cc output/svg.cc output/words.cc
+  LINKS puzzle_rules absl::strings fmt::fmt)
+
+if(NOT PUZZLE_RPC)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+
+add_executable(puzzle
+  main.cc options.cc
+  commands/answers.cc commands/compare.cc commands/daemon.cc commands/generate.cc commands/hint.cc
+  commands/inputs.cc commands/solutions.cc commands/solve.cc commands/tables.cc commands/verify.cc
+  rpc/batch.cc rpc/connection.cc rpc/lane.cc rpc/messages.cc rpc/private_daemon.cc rpc/route.cc
+  rpc/window.cc)
+target_link_libraries(puzzle PRIVATE
+  client_text puzzle_proto absl::cleanup absl::synchronization CLI11::CLI11 Threads::Threads)
+target_compile_definitions(puzzle PRIVATE
+  PUZZLE_VERSION="${PROJECT_VERSION}" PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
+# Loading shared libraries is most of a short command's time.
+target_link_options(puzzle PRIVATE LINKER:--as-needed)
+# These run once a command, and take long to optimise.
+set_source_files_properties(
+  options.cc commands/compare.cc commands/daemon.cc commands/hint.cc commands/tables.cc
+  commands/verify.cc rpc/private_daemon.cc rpc/route.cc
+  PROPERTIES COMPILE_OPTIONS -O0)
+install(TARGETS puzzle)

@@ -1,0 +1,151 @@
+#include "client/commands/answers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "client/commands/inputs.h"
+#include "client/interrupt.h"
+#include "client/rpc/messages.h"
+
+namespace puzzle {
+namespace {
+
+// Copes with values of a later API.
+template <typename Words>
+std::string_view Pick(const Words& words, int index) {
+  return index > 0 && index < std::ssize(words) ? words[index] : words[0];
+}
+
+// Why the search ended without a proof.
+std::string_view Ending(const v1::SolveResponse& response) {
+  if (response.limit() != v1::LIMIT_UNSPECIFIED) return Describe(response.limit());
+  return Interrupted() ? "interrupted" : "that meets the target";
+}
+
+std::string Verdict(const v1::SolveResponse& response, const Options& options) {
+  const size_t length = response.blank_moves().size();
+  const std::string least = Grouped(response.lower_bound());
+  if (response.outcome() == v1::OUTCOME_OPTIMAL) {
+    return length == 0 ? "Already solved: 0 moves." : Count(length, "move") + ", proven shortest.";
+  }
+  if (HasSolution(response)) {
+    return fmt::format("{}, not proven shortest: at least {} are needed ({}).",
+                       Count(length, "move"), least, Ending(response));
+  }
+  if (options.max_length && response.lower_bound() > *options.max_length) {
+    return fmt::format("At least {} moves are needed.", least);
+  }
+  return fmt::format("No solution yet: at least {} moves are needed ({}).", least,
+                     Ending(response));
+}
+
+}  // namespace
+
+Notation OutputNotation(const Options& options) {
+  return options.notation.value_or(Notation::kNumbers);
+}
+
+std::string_view Name(v1::Limit limit) {
+  return Pick(std::array{"other", "time", "nodes", "memory", "shutdown", "engine"}, limit);
+}
+
+std::string_view Describe(v1::Limit limit) {
+  return Pick(std::array{"a limit was reached", "the time limit was reached",
+                         "the node limit was reached", "the memory limit was reached",
+                         "the daemon stopped", "the engine has nothing more to try"},
+              limit);
+}
+
+std::string Bounds(uint32_t lower, std::optional<uint32_t> upper) {
+  if (lower == upper) return fmt::to_string(lower);
+  return upper ? fmt::format("{}..{}", lower, *upper) : fmt::format("{}..", lower);
+}
+
+std::string LengthOf(const v1::SolveResponse& response) {
+  if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return "-1";
+  if (!HasSolution(response)) return Bounds(response.lower_bound(), std::nullopt);
+  return Bounds(response.lower_bound(), response.blank_moves().size());
+}
+
+std::string MovesLine(const Board& board, const v1::SolveResponse& response, Notation notation) {
+  if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return "unsolvable";
+  if (!HasSolution(response)) return "unknown";
+  return WriteMoves(board, MovesOf(board, response.blank_moves()), notation);
+}
+
+std::string JsonMoves(const Board& board, std::span<const Move> moves, Notation notation) {
+  std::string text = WriteMoves(board, moves, notation);
+  if (notation != Notation::kNumbers) return '"' + text + '"';
+  std::ranges::replace(text, ' ', ',');
+  return '[' + text + ']';
+}
+
+Json StartJson(const Entry& entry) {
+  Json json;
+  json.Raw("line", entry.line).Text("board", entry.board->ToString());
+  return json;
+}
+
+void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
+               Notation notation) {
+  json.Text("outcome", Pick(std::array{"unknown", "optimal", "solution", "unsolvable", "unknown"},
+                            response.outcome()));
+  if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return;
+  if (HasSolution(response)) {
+    json.Raw("length", response.blank_moves().size())
+        .Raw("moves", JsonMoves(board, MovesOf(board, response.blank_moves()), notation))
+        .Text("notation", Name(notation));
+  }
+  json.Raw("lower_bound", response.lower_bound());
+  if (response.limit() != v1::LIMIT_UNSPECIFIED) json.Text("limit", Name(response.limit()));
+  const v1::Statistics& statistics = response.statistics();
+  json.Text("engine", response.engine())
+      .Raw("nodes", statistics.nodes())
+      .Raw("seconds", static_cast<float>(statistics.search_seconds()))
+      .Raw("memory_bytes", statistics.memory_bytes())
+      .Raw("table_bytes", statistics.table_bytes());
+}
+
+std::string ExplainUnsolvable(const Board& board) {
+  const Size size = board.size();
+  const std::string cause =
+      std::min(size.width, size.height) == 1
+          ? "Unsolvable: the tiles are not in the goal's order, and in one line they cannot pass.\n"
+          : "Unsolvable: the board and the goal differ in parity, as if two tiles had been "
+            "swapped.\n";
+  for (size_t i = 0; i < kGoalNames.size(); ++i) {
+    const Board goal = MakeGoal(size, static_cast<StandardGoal>(i));
+    if (!IsSolvable(board, goal)) continue;
+    return fmt::format("{}It can reach --goal {}{}.\n", cause, kGoalNames[i],
+                       size.cells() <= 25 ? " (" + goal.ToString() + ")" : "");
+  }
+  return cause + "It can reach none of the standard goals: last, first and snail.\n";
+}
+
+std::string Summarize(const Board& board, const v1::SolveResponse& response,
+                      const Options& options) {
+  if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return ExplainUnsolvable(board);
+  std::string text;
+  if (options.max_length && response.lower_bound() > *options.max_length) {
+    text = fmt::format("There is no solution within {}. ", Count(*options.max_length, "move"));
+  }
+  text += Verdict(response, options) + '\n';
+  if (!response.blank_moves().empty()) {
+    const Notation notation = OutputNotation(options);
+    text +=
+        std::array{"Slide: ", "Move the blank: ", "Move the tiles: "}[static_cast<int>(notation)];
+    text += MovesLine(board, response, notation) + '\n';
+  }
+  if (!response.engine().empty()) text += "Engine: " + Cost(response) + '\n';
+  return text;
+}
+
+std::string Cost(const v1::SolveResponse& response) {
+  const v1::Statistics& statistics = response.statistics();
+  return fmt::format("{}, {}, {}", Printable(response.engine()),
+                     Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
+}
+
+}  // namespace puzzle

@@ -1,0 +1,47 @@
+// How a solved board is put into words, numbers and JSON. Moves that a reply holds are checked as
+// MovesOf does.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "client/commands/commands.h"
+#include "client/input/rows.h"
+#include "client/output/words.h"
+
+namespace puzzle {
+
+// --notation, or numbers.
+Notation OutputNotation(const Options& options);
+
+// "time", "nodes"; and "the time limit was reached".
+std::string_view Name(v1::Limit limit);
+std::string_view Describe(v1::Limit limit);
+
+// "3" if proven, else "96..104" or "96.."; and "-1" for an unsolvable board.
+std::string Bounds(uint32_t lower, std::optional<uint32_t> upper);
+std::string LengthOf(const v1::SolveResponse& response);
+
+// The moves, "unsolvable" or "unknown".
+std::string MovesLine(const Board& board, const v1::SolveResponse& response, Notation notation);
+
+// An array of tiles, or a string of letters.
+std::string JsonMoves(const Board& board, std::span<const Move> moves, Notation notation);
+
+// An object with the entry's line and board, to which AddAnswer adds the response's fields.
+Json StartJson(const Entry& entry);
+void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
+               Notation notation);
+
+// Lines for people: why the board cannot reach the goal, and which standard goal it can.
+std::string ExplainUnsolvable(const Board& board);
+
+// Lines for people: the length and what is proven, the moves, and what the search cost.
+std::string Summarize(const Board& board, const v1::SolveResponse& response,
+                      const Options& options);
+
+// "idastar, 1.20 ms, 4,096 nodes"
+std::string Cost(const v1::SolveResponse& response);
+
+}  // namespace puzzle

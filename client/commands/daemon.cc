@@ -1,0 +1,95 @@
+// puzzle engines, puzzle status and puzzle stop
+#include <fmt/format.h>
+
+#include "client/commands/commands.h"
+#include "client/output/words.h"
+#include "client/rpc/private_daemon.h"
+
+namespace puzzle {
+namespace {
+
+bool NoDefaultDaemon(const Route& route) { return route.is_default && !IsListening(*route.socket); }
+
+std::string JsonLine(const v1::Engine& engine) {
+  return Json()
+      .Text("name", engine.name())
+      .Text("description", engine.description())
+      .Raw("proves_shortest", engine.proves_shortest())
+      .Raw("improves_with_time", engine.improves_with_time())
+      .Raw("max_cells", engine.max_cells())
+      .Line();
+}
+
+std::string JsonLine(const v1::GetStatusResponse& status) {
+  return Json()
+      .Text("version", status.version())
+      .Raw("pid", status.pid())
+      .Raw("uptime_seconds", status.uptime_seconds())
+      .Raw("threads", status.threads())
+      .Raw("running", status.running())
+      .Raw("queued", status.queued())
+      .Raw("requests", status.requests())
+      .Raw("nodes", status.nodes())
+      .Raw("memory_bytes", status.memory_bytes())
+      .Raw("memory_limit_bytes", status.memory_limit_bytes())
+      .Raw("idle_exit_seconds", status.idle_exit_seconds())
+      .Line();
+}
+
+std::string Text(const v1::GetStatusResponse& status, const Route& route) {
+  const double idle = status.idle_exit_seconds();
+  return Tabulate(
+      {{"Daemon:", fmt::format("puzzled {}, process {}", status.version(), status.pid())},
+       {"Address:", route.shown},
+       {"Up for:", Duration(status.uptime_seconds()) +
+                       (idle > 0 ? "; exits when idle for " + Duration(idle) : "")},
+       {"Searches:", fmt::format("{} running and {} queued, on {}", status.running(),
+                                 status.queued(), Count(status.threads(), "thread"))},
+       {"Served:", Count(status.requests(), "request") + ", " + Count(status.nodes(), "node")},
+       {"Memory:", Bytes(status.memory_bytes()) + " of " + Bytes(status.memory_limit_bytes())}},
+      "<<");
+}
+
+}  // namespace
+
+Exit ListEngines(Session& session) {
+  const v1::ListEnginesResponse list = session.connection.Call(v1::ListEnginesRequest());
+  std::vector<std::vector<std::string>> rows = {
+      {"engine", "proves", "improves", "cells", "method"}};
+  for (const v1::Engine& engine : list.engines()) {
+    if (session.options.form == Form::kJson) session.console.Write(JsonLine(engine));
+    rows.push_back({engine.name(), engine.proves_shortest() ? "yes" : "no",
+                    engine.improves_with_time() ? "yes" : "no", Grouped(engine.max_cells()),
+                    engine.description()});
+  }
+  if (session.options.form == Form::kText) session.console.Write(Tabulate(rows, "<<<><"));
+  return Exit::kDone;
+}
+
+Exit ShowStatus(Session& session) {
+  const Route& route = session.connection.route();
+  if (NoDefaultDaemon(route)) {
+    throw std::runtime_error("no daemon is running on " + route.shown +
+                             "; `puzzle solve` starts one");
+  }
+  const v1::GetStatusResponse status = session.connection.Call(v1::GetStatusRequest());
+  session.console.Write(session.options.form == Form::kJson ? JsonLine(status)
+                                                            : Text(status, route));
+  return Exit::kDone;
+}
+
+Exit Stop(Session& session) {
+  const Route& route = session.connection.route();
+  if (NoDefaultDaemon(route)) {
+    session.console.Write("No daemon is running.\n");
+    return Exit::kDone;
+  }
+  session.connection.Call(v1::StopRequest());
+  if (route.socket && !AwaitExit(*route.socket)) {
+    throw std::runtime_error("the daemon is stopping, but has not exited after a minute");
+  }
+  session.console.Write("Stopped.\n");
+  return Exit::kDone;
+}
+
+}  // namespace puzzle

@@ -1,0 +1,92 @@
+// puzzle prepare, and puzzle tables
+#include <fmt/format.h>
+
+#include "client/commands/inputs.h"
+#include "client/output/words.h"
+
+namespace puzzle {
+namespace {
+
+using Tables = google::protobuf::RepeatedPtrField<v1::Table>;
+
+uint64_t TotalBytes(const Tables& tables) {
+  uint64_t bytes = 0;
+  for (const v1::Table& table : tables) bytes += table.bytes();
+  return bytes;
+}
+
+std::string Amount(const Tables& tables) {
+  return fmt::format("{}, {}", Count(tables.size(), "table"), Bytes(TotalBytes(tables)));
+}
+
+// A table takes about as long to build as it is large.
+double ShareReady(const Tables& tables) {
+  double ready = 0;
+  for (const v1::Table& table : tables)
+    ready += table.bytes() * (table.in_memory() ? 1 : table.progress());
+  return ready / std::max<uint64_t>(1, TotalBytes(tables));
+}
+
+std::string Whereabouts(const v1::Table& table) {
+  if (table.has_progress()) return fmt::format("{:.0f}% ready", 100 * table.progress());
+  if (table.in_memory()) return table.on_disk() ? "memory, disk" : "memory";
+  return table.on_disk() ? "disk" : "waiting";
+}
+
+std::string JsonLine(const v1::Table& table) {
+  Json json;
+  json.Text("key", table.key())
+      .Text("description", table.description())
+      .Raw("bytes", table.bytes())
+      .Raw("in_memory", table.in_memory())
+      .Raw("on_disk", table.on_disk());
+  if (table.has_progress()) json.Raw("progress", table.progress());
+  return json.Line();
+}
+
+}  // namespace
+
+Exit Prepare(Session& session) {
+  const Options& options = session.options;
+  v1::PrepareTablesRequest request;
+  request.set_width(options.size->width);
+  request.set_height(options.size->height);
+  *request.mutable_goal() = Goal(options).ToMessage();
+  request.set_engine(Printable(options.engine));
+  const std::string size = options.size->ToString();
+  Tables tables;
+  session.connection.Call(request, [&](const v1::PrepareTablesResponse& response) {
+    tables = response.tables();
+    session.console.ShowProgress(
+        fmt::format("{} {}: {}", Bar(ShareReady(tables)), size, Amount(tables)));
+  });
+  session.console.Write(tables.empty() ? size + " needs no tables.\n"
+                                       : fmt::format("{} is ready: {}.\n", size, Amount(tables)));
+  return Exit::kDone;
+}
+
+Exit ListTables(Session& session) {
+  const v1::ListTablesResponse list = session.connection.Call(v1::ListTablesRequest());
+  if (session.options.form == Form::kJson) {
+    for (const v1::Table& table : list.tables()) session.console.Write(JsonLine(table));
+    return Exit::kDone;
+  }
+  std::vector<std::vector<std::string>> rows = {{"key", "size", "where", "purpose"}};
+  for (const v1::Table& table : list.tables()) {
+    rows.push_back({table.key(), Bytes(table.bytes()), Whereabouts(table), table.description()});
+  }
+  session.console.Write(list.tables().empty()
+                            ? "No tables yet; `puzzle prepare 4x4` builds some.\n"
+                            : Tabulate(rows, "<><<") + Amount(list.tables()) + "\n");
+  return Exit::kDone;
+}
+
+Exit DeleteTables(Session& session) {
+  v1::DeleteTablesRequest request;
+  for (const std::string& key : session.options.keys) request.add_keys(Printable(key));
+  request.set_all(session.options.all);
+  session.console.Print("Deleted {}.\n", Amount(session.connection.Call(request).tables()));
+  return Exit::kDone;
+}
+
+}  // namespace puzzle

@@ -1,0 +1,350 @@
+#include "client/options.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <functional>
+#include <limits>
+
+#include "client/input/line.h"
+#include "client/input/source.h"
+
+namespace puzzle {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  puzzle solve "1 0 3/4 2 5/7 8 6"
+  puzzle generate --size 4x4 --count 100 | puzzle solve --print length
+
+Exit status:
+  0  every board got what was asked for, or is unsolvable
+  1  a limit left one short of that; for verify, the moves do not solve the board
+  2  bad input or usage
+  3  any other failure)";
+
+// Stricter than CLI11, which takes "010" for eight and lets "-1" wrap around.
+template <typename Number>
+Number ToNumber(const std::string& name, const std::string& text, Number least,
+                Number most = std::numeric_limits<Number>::max()) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && *end == '\0' && number >= least && number <= most) return number;
+  throw UsageError(fmt::format("{} is {}; give a {} of at least {}{}", name, Quote(text),
+                               std::is_integral_v<Number> ? "whole number" : "number", least,
+                               most < 1e12 ? fmt::format(" and at most {}", most) : ""));
+}
+
+Size ToSize(const std::string& text) try {
+  if (const std::optional<Size> size = ParseSize(text))
+    return CheckedSize(size->width, size->height);
+  throw UsageError(Quote(text) + " is not a size; write WIDTHxHEIGHT, as in 4x3");
+} catch (const InvalidBoard& error) {
+  throw UsageError(error.what());
+}
+
+// Declares the options of one command.
+class Grammar {
+ public:
+  Grammar(CLI::App& app, Options& options) : app_(app), options_(options) {}
+
+  void Solve() {
+    Boards();
+    Search("10");
+    auto* first = app_.add_flag("--first", options_.first, "Stop at the first solution");
+    auto* factor = Number("--factor", options_.factor, 1.0,
+                          "Stop once a solution is proven within N times the shortest");
+    auto* length = Number("--max-length", options_.max_length, uint32_t{0},
+                          "Find a solution of at most N moves, or prove that there is none");
+    auto* all = app_.add_flag("--all", options_.all, "List and count the shortest solutions");
+    Number("--max-solutions", options_.max_solutions, uint64_t{1},
+           "The most to list (default: 1000)")
+        ->needs(all);
+    first->excludes(factor, length, all);
+    factor->excludes(length, all);
+    length->excludes(all);
+    Print({"text", "length", "moves", "json"});
+    NotationOption();
+    app_.add_flag("--steps", options_.steps, "Draw the board after each move")->excludes(all);
+    app_.add_flag("--play", options_.play, "Play the solution in the terminal")->excludes(all);
+    app_.add_option("--svg", options_.svg_file, "Write one board's solution as an animated SVG")
+        ->type_name("FILE")
+        ->excludes(all);
+    Number("--speed", options_.speed, 0.1, "Moves a second, for --play and --svg (default: 4)",
+           1e4);
+    Number("--streams", options_.server.streams, 1,
+           "Spread boards over N streams (default: one for each server)", 256)
+        ->group(kServerGroup);
+  }
+
+  void Hint() {
+    Boards();
+    Search("1");
+    app_.add_option("--known", options_.known,
+                    "The rest of the last hint's solution, or its file; the next is never longer")
+        ->type_name("MOVES");
+    Print({"text", "moves", "json"});
+    NotationOption();
+  }
+
+  void Verify() {
+    app_.add_option("board", options_.input, "A board, or its file (default: standard input)")
+        ->type_name("");
+    Words("moves,--moves", options_.moves, "The moves, or their file (default: standard input)");
+    Shape();
+    Search("10");
+    app_.add_flag("--no-analysis", options_.skip_analysis, "Only replay the moves");
+    Print({"text", "json"});
+    NotationOption();
+  }
+
+  void Generate() {
+    SizeOption("--size", "The boards' size")->required();
+    Goal();
+    Number("--count", options_.count, uint64_t{1}, "How many (default: 1)");
+    Number("--seed", options_.seed, uint64_t{0},
+           "Gives the same boards anywhere (default: random)");
+    Number("--length", options_.length, uint32_t{0},
+           "Distinct boards whose shortest solution has exactly N moves");
+    Search("10");
+  }
+
+  void Compare() {
+    Boards();
+    app_.add_option("--engine,--engines", options_.engines, "With commas between (default: all)")
+        ->type_name("NAMES")
+        ->allow_extra_args(false)
+        ->delimiter(',');
+    Limits("10");
+    Print({"text", "json"});
+  }
+
+  void Prepare() {
+    SizeOption("size,--size", "The boards' size")->required();
+    Goal();
+    Engine();
+  }
+
+  void DeleteTables() {
+    auto* keys = app_.add_option("keys", options_.keys, "As `puzzle tables` lists them");
+    app_.add_flag("--all", options_.all, "Delete every table")->excludes(keys);
+  }
+
+  void Report() { Print({"text", "json"}); }
+  void Nothing() {}
+
+  void Server() {
+    ServerOptions& server = options_.server;
+    const auto file = [&](const char* name, std::string& path, const char* help) {
+      return app_.add_option(name, path, help)->type_name("FILE")->group(kServerGroup);
+    };
+    app_.add_option("--server", server.addresses,
+                    "unix:PATH or HOST:PORT, with commas between several (default: $PUZZLE_SERVER, "
+                    "or a daemon of your own)")
+        ->type_name("ADDRESS")
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->group(kServerGroup);
+    auto* tls = app_.add_flag("--tls", server.tls, "Use TLS, as is the default beyond loopback");
+    auto* authority = file("--tls-ca", server.authority_file, "Trust this CA, not the system's");
+    auto* certificate = file("--tls-cert", server.certificate_file, "Show this client certificate");
+    certificate->needs(file("--tls-key", server.key_file, "Its private key")->needs(certificate));
+    auto* name = app_.add_option("--tls-name", server.name, "The name on the server's certificate");
+    name->type_name("HOST")->group(kServerGroup);
+    app_.add_flag("--plaintext", server.plaintext, "Use no TLS, even beyond loopback")
+        ->excludes(tls->group(kServerGroup), authority, certificate, name)
+        ->group(kServerGroup);
+  }
+
+ private:
+  static constexpr const char* kServerGroup = "Server";
+
+  CLI::Option* Text(const std::string& name, const std::function<void(const std::string&)>& take,
+                    const std::string& help) {
+    return app_.add_option_function<std::string>(name, take, help);
+  }
+
+  template <typename Field, typename Value>
+  CLI::Option* Number(const char* name, Field& field, Value least, const char* help,
+                      Value most = std::numeric_limits<Value>::max()) {
+    const auto take = [=, &field](const std::string& text) {
+      field = ToNumber(name, text, least, most);
+    };
+    return Text(name, take, help)->type_name("N");
+  }
+
+  template <typename Enum, typename Field>
+  void Choice(const char* name, Field& field, const std::vector<std::string>& values,
+              const std::vector<std::string>& allowed, const char* help) {
+    const auto take = [values, &field](const std::string& text) {
+      field = static_cast<Enum>(std::ranges::find(values, text) - values.begin());
+    };
+    Text(name, take, help)
+        ->check(CLI::IsMember(allowed).description(""))
+        ->type_name(fmt::format("{}", fmt::join(allowed, "|")));
+  }
+
+  // Text that may come without quotes, as several words.
+  void Words(const char* name, std::string& text, const char* help) {
+    const auto take = [&text](const CLI::results_t& words) {
+      if (words.size() > 1 && words[0].size() > 2 && NamesFile(words[0])) {
+        throw UsageError("give one file; for several, use `cat FILE... | puzzle`");
+      }
+      text = fmt::format("{}", fmt::join(words, " "));
+      return true;
+    };
+    app_.add_option(name, take, help)->expected(1, -1)->allow_extra_args();
+  }
+
+  CLI::Option* SizeOption(const char* name, const char* help) {
+    const auto take = [&size = options_.size](const std::string& text) { size = ToSize(text); };
+    return Text(name, take, help)->type_name("WIDTHxHEIGHT");
+  }
+
+  void Goal() {
+    app_.add_option("--goal", options_.goal,
+                    "last (the default), first, snail, a board or its file")
+        ->type_name("GOAL");
+  }
+
+  void Shape() {
+    SizeOption("--size", "Needed only where the input does not show it");
+    Goal();
+  }
+
+  void Boards() {
+    Words("boards", options_.input, "A board, or a file of boards (default: standard input)");
+    Shape();
+  }
+
+  void Engine() {
+    app_.add_option("--engine", options_.engine, "auto (the default), or one of `puzzle engines`")
+        ->type_name("NAME");
+  }
+
+  void Limits(const char* default_seconds) {
+    const auto take = [&seconds = options_.seconds](const std::string& text) {
+      seconds = text == "none" ? INFINITY : ToNumber("--time-limit", text, 1e-9);
+    };
+    Text("--time-limit", take,
+         fmt::format("For each board's search, or none (default: {})", default_seconds))
+        ->type_name("SECONDS");
+    Number("--node-limit", options_.nodes, uint64_t{1}, "Boards that each search may generate");
+    app_.add_option("--memory-limit", options_.memory_bytes, "For each search, as in 500MiB")
+        ->transform(CLI::AsSizeValue(true).description(""))
+        ->type_name("SIZE");
+  }
+
+  void Search(const char* default_seconds) {
+    Engine();
+    Limits(default_seconds);
+  }
+
+  void Print(const std::vector<std::string>& forms) {
+    Choice<Form>("--print", options_.form, {"text", "length", "moves", "json"}, forms,
+                 "For people (the default), or for programs");
+  }
+
+  void NotationOption() {
+    const std::vector<std::string> names = {"numbers", "blank", "tile"};
+    Choice<Notation>("--notation", options_.notation, names, names,
+                     "The tiles to slide, or letters for the way that the blank or the tile goes");
+  }
+
+  CLI::App& app_;
+  Options& options_;
+};
+
+void AddCommands(CLI::App& app, Options& options) {
+  const auto add = [&](CLI::App& parent, const char* name, Command command,
+                       void (Grammar::*declare)(), const char* summary, const char* example) {
+    CLI::App* added = parent.add_subcommand(name, summary);
+    added->footer(fmt::format("Example:\n  puzzle {}", example));
+    // Only the command that runs pays for its options.
+    added->preparse_callback([=, &options](size_t /*words*/) {
+      options.command = command;
+      Grammar grammar(*added, options);
+      (grammar.*declare)();
+      grammar.Server();
+    });
+    return added;
+  };
+  add(app, "solve", Command::kSolve, &Grammar::Solve, "Solve boards",
+      R"(solve "1 0 3/4 2 5/7 8 6")");
+  add(app, "hint", Command::kHint, &Grammar::Hint, "Rate each legal move",
+      R"(hint "1 0 3/4 2 5/7 8 6")");
+  add(app, "verify", Command::kVerify, &Grammar::Verify,
+      "Check moves, and find any that were wasted", R"(verify "1 0 3/4 2 5/7 8 6" "1 1 2 5 6")");
+  add(app, "generate", Command::kGenerate, &Grammar::Generate, "Make random solvable boards",
+      "generate --size 3x3 --count 5 --length 20");
+  add(app, "compare", Command::kCompare, &Grammar::Compare, "Run boards through several engines",
+      R"(compare "8 6 7/2 5 4/3 0 1" --engine bfs,bidirectional)");
+  add(app, "engines", Command::kEngines, &Grammar::Report, "List the engines", "engines");
+  add(app, "prepare", Command::kPrepare, &Grammar::Prepare, "Build the tables for a size now",
+      "prepare 3x3");
+  CLI::App* tables =
+      add(app, "tables", Command::kListTables, &Grammar::Report, "List or delete tables", "tables");
+  add(*tables, "list", Command::kListTables, &Grammar::Report, "List them (the default)",
+      "tables list");
+  add(*tables, "delete", Command::kDeleteTables, &Grammar::DeleteTables,
+      "Delete some; they are rebuilt when next needed", "tables delete --all");
+  add(app, "status", Command::kStatus, &Grammar::Report, "Describe the daemon and its load",
+      "status");
+  add(app, "stop", Command::kStop, &Grammar::Nothing, "Stop the daemon", "stop");
+}
+
+void CheckCombination(const Options& options) {
+  if ((options.steps || options.play) && options.form != Form::kText) {
+    throw UsageError("--steps and --play go only with --print text");
+  }
+  if (options.all && options.form == Form::kLength) {
+    throw UsageError("--all lists moves; use --print text, moves or json");
+  }
+  if (options.server.addresses.size() > 1 && options.command >= Command::kPrepare) {
+    throw UsageError("this command concerns one daemon; give --server one address");
+  }
+  if (options.command == Command::kDeleteTables && !options.all && options.keys.empty()) {
+    throw UsageError("name the tables to delete, or give --all");
+  }
+  if (options.command == Command::kVerify && options.input == "-" && options.moves == "-") {
+    throw UsageError(R"(give a board and moves, as in: puzzle verify "1 0/3 2" "2")");
+  }
+}
+
+}  // namespace
+
+std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
+  Options options;
+  CLI::App app("Solves sliding-tile puzzles from 1x1 to 100x100.", "puzzle");
+  app.set_version_flag("--version", "puzzle " PUZZLE_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(kFooter);
+  AddCommands(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    std::cout.flush();
+    return Exit::kDone;
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    throw UsageError(fmt::format("{}; see `puzzle {}--help`",
+                                 std::string_view(error.what()).substr(0, 200),
+                                 commands.empty() ? "" : commands[0]->get_name() + " "));
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return Exit::kBadInput;
+  }
+  const char* server = std::getenv("PUZZLE_SERVER");
+  if (options.server.addresses.empty() && server != nullptr && *server != '\0') {
+    options.server.addresses = absl::StrSplit(server, ',');
+  }
+  CheckCombination(options);
+  return options;
+}
+
+}  // namespace puzzle

@@ -1,0 +1,82 @@
+// What the command line asks for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "client/failure.h"
+#include "engines/puzzle/notation.h"
+
+namespace puzzle {
+
+enum class Command {
+  kSolve,
+  kHint,
+  kVerify,
+  kGenerate,
+  kCompare,
+  kEngines,
+  kPrepare,  // This and the rest concern one daemon.
+  kListTables,
+  kDeleteTables,
+  kStatus,
+  kStop,
+};
+
+// The values of --print.
+enum class Form { kText, kLength, kMoves, kJson };
+
+struct ServerOptions {
+  std::vector<std::string> addresses;  // None for the default socket.
+  int streams = 0;                     // For a batch; 0 for one an address.
+  bool plaintext = false;
+  bool tls = false;  // Implied by each of the following.
+  std::string authority_file;
+  std::string certificate_file;
+  std::string key_file;
+  std::string name;  // That the server's certificate must bear.
+};
+
+// Each command looks only at the fields that its options set.
+struct Options {
+  Command command = Command::kSolve;
+  ServerOptions server;
+
+  std::string input = "-";   // A file's name, or boards.
+  std::optional<Size> size;  // Within the limits.
+  std::string goal = "last";
+  std::string moves = "-";  // To verify: a file's name, or moves.
+  std::string known;        // Likewise, a solution to improve on.
+
+  std::string engine = "auto";
+  std::vector<std::string> engines;  // To compare; none for all.
+  std::optional<double> seconds;     // Infinite for no limit.
+  uint64_t nodes = 0;
+  uint64_t memory_bytes = 0;
+  bool first = false;
+  std::optional<double> factor;
+  std::optional<uint32_t> max_length;
+  bool all = false;  // Solutions, or tables.
+  uint64_t max_solutions = 1000;
+  bool skip_analysis = false;
+
+  uint64_t count = 1;
+  std::optional<uint64_t> seed;
+  std::optional<uint32_t> length;
+  std::vector<std::string> keys;
+
+  Form form = Form::kText;
+  std::optional<Notation> notation;
+  bool steps = false;
+  bool play = false;
+  double speed = 4;  // Moves a second.
+  std::string svg_file;
+};
+
+// The options, or how to exit once it has printed help or the version. Throws UsageError.
+std::variant<Options, Exit> ParseOptions(int argc, char** argv);
+
+}  // namespace puzzle

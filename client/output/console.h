@@ -1,0 +1,51 @@
+// Standard output and standard error.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <iterator>
+#include <string>
+#include <string_view>
+
+namespace puzzle {
+
+// Buffers results, and keeps a line of progress out of their way. A closed pipe ends the process
+// quietly; any other failure to write results throws std::system_error. Not thread-safe.
+class Console {
+ public:
+  Console();
+
+  // Whether standard output is a terminal that can move its cursor, and then its size.
+  bool is_terminal() const { return terminal_; }
+  int Columns() const;
+  int Rows() const;
+
+  bool has_colour() const { return colour_; }
+  bool shows_progress() const { return shows_progress_; }
+
+  void Write(std::string_view text);
+
+  template <typename... Args>
+  void Print(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(buffer_), format, std::forward<Args>(args)...);
+    Write("");
+  }
+
+  void Flush();
+
+  // Writes "puzzle: MESSAGE" on standard error, after any results, with control characters escaped.
+  // Never throws for a failure to write.
+  void Note(std::string_view message);
+
+  // Replaces the line of progress, if standard error is a terminal. An empty line removes it.
+  void ShowProgress(std::string_view line);
+
+ private:
+  bool terminal_;
+  bool colour_;
+  bool shows_progress_;
+  bool progress_shown_ = false;
+  std::string buffer_;
+};
+
+}  // namespace puzzle

@@ -1,0 +1,87 @@
+#include "client/output/drawing.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <thread>
+
+#include "client/interrupt.h"
+#include "client/output/words.h"
+
+namespace puzzle {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+size_t Digits(Size size) { return fmt::format_int(size.cells() - 1).size(); }
+int Columns(Size size) { return size.width * (Digits(size) + 1) + 3; }
+
+// Makes the move, and says what it did.
+std::string Step(Board& board, Move move, size_t number, size_t count) {
+  const int cell = board.blank();
+  board.Slide(move);
+  return fmt::format("Move {} of {}: slide {} {}", number, count, board.tiles()[cell],
+                     TileDirection(move));
+}
+
+void SleepUntil(Clock::time_point time) {
+  using namespace std::chrono_literals;
+  while (Clock::now() < time && !Interrupted()) {
+    std::this_thread::sleep_until(std::min(time, Clock::now() + 50ms));
+  }
+}
+
+}  // namespace
+
+void Draw(const Board& board, const Board& goal, Console& console) {
+  const Size size = board.size();
+  if (console.is_terminal() && Columns(size) > console.Columns()) {
+    console.Print("(a {} board, wider than this terminal)\n", size.ToString());
+    return;
+  }
+  const std::string rule = '+' + std::string(Columns(size) - 2, '-') + "+\n";
+  const size_t digits = Digits(size);
+  std::string text = rule;
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    const Tile tile = board.tiles()[cell];
+    const fmt::format_int number(tile);
+    const std::string_view label = tile == 0 ? "_" : number.c_str();
+    const bool green = console.has_colour() && tile != 0 && tile == goal.tiles()[cell];
+    if (size.Column(cell) == 0) text += '|';
+    text.append(digits + 1 - label.size(), ' ');
+    if (green) text += "\x1B[32m";
+    text += label;
+    if (green) text += "\x1B[m";
+    if (size.Column(cell) == size.width - 1) text += " |\n";
+  }
+  console.Write(text += rule);
+}
+
+void DrawSteps(Board board, std::span<const Move> moves, const Board& goal, Console& console) {
+  for (size_t i = 0; i < moves.size() && !Interrupted(); ++i) {
+    console.Print("\n{}\n", Step(board, moves[i], i + 1, moves.size()));
+    Draw(board, goal, console);
+  }
+}
+
+void PlayBack(Board board, std::span<const Move> moves, const Board& goal, double speed,
+              Console& console) {
+  const int lines = board.size().height + 3;
+  if (lines >= console.Rows() || Columns(board.size()) > console.Columns()) {
+    console.Note("the terminal is too small to play this board; enlarge it, or use --svg");
+    return;
+  }
+  const auto pause = std::chrono::round<Clock::duration>(std::chrono::duration<double>(1 / speed));
+  console.Write("\nStart\n");
+  Draw(board, goal, console);
+  Clock::time_point next = Clock::now();
+  for (size_t i = 0; i < moves.size(); ++i) {
+    console.Flush();
+    SleepUntil(next += pause);
+    if (Interrupted()) return;
+    console.Print("\x1B[{}F{}\x1B[K\n", lines, Step(board, moves[i], i + 1, moves.size()));
+    Draw(board, goal, console);
+  }
+}
+
+}  // namespace puzzle

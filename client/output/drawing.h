@@ -1,0 +1,23 @@
+// Boards and solutions as a terminal shows them.
+#pragma once
+
+#include <span>
+
+#include "client/output/console.h"
+#include "engines/puzzle/board.h"
+
+namespace puzzle {
+
+// Draws the board in a frame, which reads back as the board. In colour, tiles that are where `goal`
+// has them are green. A board wider than the terminal is only named.
+void Draw(const Board& board, const Board& goal, Console& console);
+
+// Names each move and draws the board after it. Stops if Interrupted(). The moves must be legal.
+void DrawSteps(Board board, std::span<const Move> moves, const Board& goal, Console& console);
+
+// Redraws the board in place, `speed` times a second, if it fits the terminal. Stops if
+// Interrupted(). The moves must be legal.
+void PlayBack(Board board, std::span<const Move> moves, const Board& goal, double speed,
+              Console& console);
+
+}  // namespace puzzle

@@ -1,0 +1,80 @@
+#include "client/output/words.h"
+
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+
+#include "client/failure.h"
+
+namespace puzzle {
+namespace {
+
+// Three digits, in the first of `units` that suits. Each unit is `step` times the last.
+std::string Scaled(double number, double step, std::initializer_list<std::string_view> units) {
+  const auto* unit = units.begin();
+  for (; number >= 999.5 && unit + 1 != units.end(); ++unit) number /= step;
+  const int decimals = unit == units.begin() || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
+  return fmt::format("{:.{}f}{}", number, decimals, *unit);
+}
+
+bool IsPlain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
+
+}  // namespace
+
+std::string Grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::string Count(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", Grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string Rounded(double number) { return Scaled(number, 1000, {"", " k", " M", " G", " T"}); }
+std::string Duration(double seconds) { return Scaled(seconds * 1e6, 1000, {" us", " ms", " s"}); }
+std::string Bytes(uint64_t bytes) { return Scaled(bytes, 1024, {" B", " KiB", " MiB", " GiB"}); }
+
+std::string Bar(double share) {
+  constexpr int kWidth = 20;
+  share = share > 0 ? std::min(share, 1.0) : 0;
+  return fmt::format("[{:-<{}}] {:3}%", std::string(share * kWidth, '#'), kWidth,
+                     static_cast<int>(share * 100));
+}
+
+std::string_view Name(Notation notation) {
+  return std::array{"numbers", "blank", "tile"}[static_cast<int>(notation)];
+}
+
+std::string_view TileDirection(Move move) {
+  return std::array{"down", "right", "left", "up"}[static_cast<int>(move)];
+}
+
+std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides) {
+  std::vector<size_t> widths(sides.size());
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      line += sides[i] == '<' ? fmt::format("{:<{}}  ", row[i], widths[i])
+                              : fmt::format("{:>{}}  ", row[i], widths[i]);
+    }
+    text += Printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
+  }
+  return text;
+}
+
+Json& Json::Text(std::string_view key, std::string_view value) {
+  Raw(key, '"');
+  if (std::ranges::all_of(value, IsPlain)) {
+    text_ += value;
+  } else {
+    text_ += absl::StrReplaceAll(Printable(value), {{R"(\)", R"(\\)"}, {R"(")", R"(\")"}});
+  }
+  text_ += '"';
+  return *this;
+}
+
+}  // namespace puzzle

@@ -1,0 +1,48 @@
+// Quantities as people read them, and lines of JSON as programs do.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engines/puzzle/notation.h"
+
+namespace puzzle {
+
+std::string Grouped(uint64_t number);                      // "181,440"
+std::string Count(uint64_t count, std::string_view noun);  // "1 move", "1,024 moves"
+std::string Rounded(double number);                        // "1.23 M"
+std::string Duration(double seconds);                      // "12.3 ms"
+std::string Bytes(uint64_t bytes);                         // "1.50 MiB"
+std::string Bar(double share);                             // "[#####---------------]  25%"
+std::string_view Name(Notation notation);                  // As --notation takes it.
+std::string_view TileDirection(Move move);                 // "up", for the blank's move down.
+
+// Lines with their columns lined up. `sides` has a '<' or '>' for each column.
+std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides);
+
+// Builds one JSON object. Keys are not escaped.
+class Json {
+ public:
+  Json& Text(std::string_view key, std::string_view value);
+
+  // A finite number, a truth value, or JSON text.
+  template <typename Value>
+  Json& Raw(std::string_view key, const Value& value) {
+    fmt::format_to(std::back_inserter(text_), "{}\"{}\":{}", text_.empty() ? '{' : ',', key, value);
+    return *this;
+  }
+
+  // The fields so far, for a caller that streams one more. There must be one.
+  const std::string& Open() const { return text_; }
+  std::string Closed() const { return text_ + '}'; }
+  std::string Line() const { return text_ + "}\n"; }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace puzzle

@@ -1,0 +1,196 @@
+#include "client/rpc/private_daemon.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "client/descriptor.h"
+
+namespace puzzle {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Beside the socket.
+constexpr const char* kDaemonLock = ".lock";  // Held by the daemon all its life.
+constexpr const char* kStartLock = ".start";  // Held by the CLI that starts or replaces one.
+constexpr const char* kRecord = ".private";   // Which daemon a CLI started, and from which files.
+constexpr const char* kLog = ".log";
+
+constexpr int kReadyDescriptor = 3;
+
+std::string Beside(const fs::path& socket, const char* suffix) { return socket.string() + suffix; }
+
+fs::path Program() { return fs::read_symlink("/proc/self/exe").replace_filename("puzzled"); }
+
+// Changes whenever the file does.
+std::string Stamp(const fs::path& file) {
+  struct stat status = {};
+  stat(file.c_str(), &status);
+  return fmt::format("{}:{}:{}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+std::string BuildStamp() {
+  const fs::path program = Program();
+  std::vector<std::string> stamps = {Stamp(program)};
+  std::error_code ignored;
+  for (const auto& plugin :
+       fs::directory_iterator(program.parent_path().parent_path() / PUZZLE_ENGINE_DIR, ignored)) {
+    stamps.push_back(Stamp(plugin));
+  }
+  std::ranges::sort(stamps);
+  return fmt::format("{}", fmt::join(stamps, ","));
+}
+
+// Process IDs are reused, so the socket that the daemon made is part of its identity.
+std::string Identity(pid_t daemon, const fs::path& socket) {
+  return fmt::format("{}@{}", daemon, Stamp(socket));
+}
+
+// The process that listens on the socket.
+std::optional<pid_t> FindListener(const fs::path& path) {
+  sockaddr_un address = {.sun_family = AF_UNIX};
+  if (path.native().size() >= sizeof address.sun_path) {
+    throw std::runtime_error(fmt::format("the path {} is too long for a socket", path.string()));
+  }
+  std::ranges::copy(path.native(), address.sun_path);
+  const Descriptor probe(Check(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"));
+  if (connect(*probe, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+    return std::nullopt;
+  }
+  ucred peer = {};
+  socklen_t length = sizeof peer;
+  Check(getsockopt(*probe, SOL_SOCKET, SO_PEERCRED, &peer, &length), "identify the daemon");
+  return peer.pid;
+}
+
+bool IsStale(pid_t daemon, const fs::path& socket) {
+  std::string identity;
+  std::string build;
+  std::ifstream(Beside(socket, kRecord)) >> identity >> build;
+  return identity == Identity(daemon, socket) && build != BuildStamp();
+}
+
+bool IsHeld(const fs::path& socket) {
+  const Descriptor lock(open(Beside(socket, kDaemonLock).c_str(), O_RDONLY | O_CLOEXEC));
+  return *lock >= 0 && flock(*lock, LOCK_SH | LOCK_NB) != 0;
+}
+
+template <typename Condition>
+bool Await(Condition condition) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 1min;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(5ms);
+  }
+  return true;
+}
+
+// The daemon shares no terminal, pipe or folder with this process, so nothing waits for it.
+pid_t Spawn(const fs::path& socket, int ready) {
+  posix_spawn_file_actions_t files;
+  posix_spawnattr_t attributes;
+  posix_spawn_file_actions_init(&files);
+  posix_spawnattr_init(&attributes);
+  const absl::Cleanup destroy = [&] {
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+  };
+  posix_spawn_file_actions_adddup2(&files, ready, kReadyDescriptor);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, Beside(socket, kLog).c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&files, kReadyDescriptor + 1);
+  posix_spawn_file_actions_addchdir_np(&files, "/");
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+
+  std::vector<std::string> words = {
+      Program(), "--listen",   "unix:" + socket.string(),       "--idle-exit",
+      "600",     "--ready-fd", std::to_string(kReadyDescriptor)};
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  pid_t daemon = 0;
+  if (const int error = posix_spawn(&daemon, argv[0], &files, &attributes, argv.data(), environ)) {
+    throw std::runtime_error(fmt::format("cannot start {}: {}; install it there, or give --server",
+                                         words[0], std::strerror(error)));
+  }
+  return daemon;
+}
+
+std::string LastLine(const std::string& file) {
+  std::ifstream log(file);
+  std::string last = "it said nothing";
+  for (std::string line; std::getline(log, line);) last = line;
+  return last;
+}
+
+void Start(const fs::path& socket) {
+  std::array<int, 2> ends = {};
+  Check(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
+  const Descriptor ready(ends[0]);
+  const std::string build = BuildStamp();
+  const pid_t daemon = Spawn(socket, *Descriptor(ends[1]));
+  char byte = 0;
+  if (TEMP_FAILURE_RETRY(read(*ready, &byte, 1)) == 1) {
+    std::ofstream(Beside(socket, kRecord)) << Identity(daemon, socket) << '\n' << build << '\n';
+  } else if (!Await([&] { return IsListening(socket) || !IsHeld(socket); }) ||
+             !IsListening(socket)) {  // A person may have started one at the same moment.
+    const std::string log = Beside(socket, kLog);
+    throw std::runtime_error(fmt::format("the daemon did not start: {} ({})", LastLine(log), log));
+  }
+}
+
+}  // namespace
+
+bool IsListening(const fs::path& socket) { return FindListener(socket).has_value(); }
+
+void EnsureDaemon(const fs::path& socket) {
+  std::optional<pid_t> daemon = FindListener(socket);
+  if (daemon && !IsStale(*daemon, socket)) return;
+
+  const Descriptor turn(
+      Check(open(Beside(socket, kStartLock).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
+            "make a lock beside the socket"));
+  Check(TEMP_FAILURE_RETRY(flock(*turn, LOCK_EX)), "take the lock beside the socket");
+  daemon = FindListener(socket);
+  if (daemon && !IsStale(*daemon, socket)) return;
+  if (daemon) kill(*daemon, SIGTERM);
+
+  // One that holds the socket and does not listen is on its way up or down.
+  const std::optional<pid_t> stale = daemon;
+  const bool settled = Await([&] {
+    daemon = FindListener(socket);
+    return daemon ? daemon != stale : !IsHeld(socket);
+  });
+  if (!settled) {
+    throw std::runtime_error(
+        fmt::format("a daemon holds {} and neither serves nor exits; kill it", socket.string()));
+  }
+  if (!daemon) Start(socket);
+}
+
+bool AwaitExit(const fs::path& socket) {
+  // Another daemon may take the socket at once.
+  const std::string stamp = Stamp(socket);
+  return Await([&] { return !IsHeld(socket) || (Stamp(socket) != stamp && IsListening(socket)); });
+}
+
+}  // namespace puzzle
