@@ -1,4 +1,5 @@
 // puzzled's life: start, serve until told to stop or idle, and shut down in time.
+#include <absl/synchronization/mutex.h>
 #include <malloc.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
@@ -25,9 +26,12 @@ constexpr double kExitSeconds = 3;
 // Call it before any thread starts. Returns the signals that stop the daemon, which are blocked.
 sigset_t SetUpProcess() {
   umask(077);  // The socket and the cache are the user's alone.
-  // A fixed threshold makes malloc give large blocks back, so that the process follows the budget.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  // Large blocks go straight back to the system, so that the process follows the budget. Smaller
+  // ones serve the next search, which spares it the page faults, until Serve trims them.
+  mallopt(M_MMAP_THRESHOLD, 3 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  // Debian's Abseil checks every one of gRPC's locks for deadlock unless told not to.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes is a full cache folder, no more.
   sigset_t signals;
@@ -68,7 +72,8 @@ void Serve(const Options& options, const sigset_t& signals) {
     close(options.ready_descriptor);
   }
 
-  Await(signals, kForever, 250ms, [&] {
+  Await(signals, kForever, 900ms, [&] {
+    malloc_trim(0);
     return options.idle_exit_seconds > 0 && traffic.IdleSeconds() >= options.idle_exit_seconds &&
            resources.scheduler.load().running == 0;
   });

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "engines/puzzle/packed.h"
 #include "engines/puzzle/pages.h"
@@ -25,7 +26,13 @@ template <typename Packing, typename Host>
 class Flood {
  public:
   // With `seek_goal`, the start must not be solved, and the goal's side exists too.
-  Flood(Host host, const Position& start, bool seek_goal) : host_(host), start_(start) {
+  Flood(Host host, const Position& start, bool seek_goal)
+      : host_(host), start_(start), exits_(start.size.cells()) {
+    for (int cell = 0; cell < start.size.cells(); ++cell) {
+      for (const Move move : kMoves) {
+        exits_[cell] |= (start.size.Neighbor(cell, move) >= 0) << static_cast<int>(move);
+      }
+    }
     Seed(Side::kStart, start);
     if (seek_goal) Seed(Side::kGoal, SolvedPosition(start.size, start.blank_home));
   }
@@ -71,22 +78,23 @@ class Flood {
 
   // How a board was first reached.
   struct Mark {
-    Side side;
-    bool is_seed;
-    Move move;
+    Side side : 1;
+    bool is_seed : 1;
+    Move move : 2;
   };
 
   struct Node {
     Key key;
     uint16_t blank;
+    uint8_t onward;  // A bit for each legal move that does not step back.
     Mark mark;
   };
 
   Pile<Node>& layer(Side side) { return layers_[static_cast<int>(side)]; }
 
   void Seed(Side side, const Position& position) {
-    const Node seed{
-        packing_.Pack(position), static_cast<uint16_t>(position.FindBlank()), {side, true}};
+    const uint16_t blank = position.FindBlank();
+    const Node seed{packing_.Pack(position), blank, exits_[blank], Mark{side, true, Move::kUp}};
     visited_.Insert(seed.key, seed.mark);
     layer(side).Room(1, charge_).push_back(seed);
   }
@@ -95,13 +103,23 @@ class Flood {
   bool Expand(Side side, std::span<const Node> parents, Pile<Node>& next) {
     std::array<Node, kBatch * kMoves.size()> children;
     size_t count = 0;
-    for (const Node& parent : parents) {
-      for (const Move move : kMoves) {
-        const int from = start_.size.Neighbor(parent.blank, move);
-        if (from < 0 || (move == Opposite(parent.mark.move) && !parent.mark.is_seed)) continue;
-        const Key key = packing_.Slide(parent.key, parent.blank, from);
+    for (const Move move : kMoves) {
+      // Picks the parents that can make this move with no branch, which would often be
+      // mispredicted.
+      std::array<const Node*, kBatch> able;
+      size_t able_count = 0;
+      for (const Node& parent : parents) {
+        able[able_count] = &parent;
+        able_count += parent.onward >> static_cast<int>(move) & 1;
+      }
+      const Mark mark{side, false, move};
+      const int step = start_.size.Step(move);
+      for (const Node* parent : std::span(able).first(able_count)) {
+        const uint16_t from = parent->blank + step;
+        const Key key = packing_.Slide(parent->key, parent->blank, from);
         visited_.Prefetch(key);
-        children[count++] = {key, static_cast<uint16_t>(from), {side, false, move}};
+        const uint8_t onward = exits_[from] & ~(1 << static_cast<int>(Opposite(move)));
+        children[count++] = {key, from, onward, mark};
       }
     }
     auto& out = next.Room(count, charge_);
@@ -151,6 +169,7 @@ class Flood {
 
   Host host_;
   const Position& start_;
+  std::vector<uint8_t> exits_;  // For each cell, a bit for each legal move.
   int64_t used_ = 0;
   int64_t reserved_ = 0;
   const Charge charge_ = [this](int64_t bytes) { Account(bytes); };

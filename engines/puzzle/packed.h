@@ -9,6 +9,9 @@
 #include <absl/numeric/int128.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -22,22 +25,35 @@ namespace puzzle {
 template <typename Word, int kBits>
 class DensePacking {
  public:
-  using Key = Word;
   static constexpr int kMaxCells = sizeof(Word) * 8 / kBits;
+
+  // Unaligned, so that a map's slots have no padding and more of them stay in the cache.
+  struct Key {
+    std::array<std::byte, sizeof(Word)> bytes;
+
+    Word word() const { return std::bit_cast<Word>(bytes); }
+
+    friend bool operator==(Key a, Key b) { return a.word() == b.word(); }
+
+    template <typename State>
+    friend State AbslHashValue(State state, Key key) {
+      return State::combine(std::move(state), key.word());
+    }
+  };
 
   DensePacking(const Position& /*start*/, const Charge& /*charge*/) {}
 
   static Key Pack(const Position& position) {
-    Key key = 0;
+    Word word = 0;
     for (int cell = 0; cell < position.size.cells(); ++cell) {
-      key |= static_cast<Key>(position.cells[cell] ^ position.blank_home) << (cell * kBits);
+      word |= static_cast<Word>(position.cells[cell] ^ position.blank_home) << (cell * kBits);
     }
-    return key;
+    return std::bit_cast<Key>(word);
   }
 
   static Key Slide(Key key, int blank, int from) {
-    const Key tile = key >> (from * kBits) & ((1 << kBits) - 1);
-    return key ^ tile << (from * kBits) ^ tile << (blank * kBits);
+    const Word tile = key.word() >> (from * kBits) & ((1 << kBits) - 1);
+    return std::bit_cast<Key>(key.word() ^ tile << (from * kBits) ^ tile << (blank * kBits));
   }
 };
 

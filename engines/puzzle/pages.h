@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <new>
+#include <type_traits>
 #include <vector>
 
 namespace puzzle {
@@ -16,30 +17,41 @@ namespace puzzle {
 // std::bad_alloc to refuse.
 using Charge = std::function<void(int64_t bytes)>;
 
-// Puts large blocks on huge pages: they take fewer faults and TLB misses, and the kernel frees a
-// gigabyte of them in a few milliseconds, where small pages take a hundred.
+inline constexpr size_t kHugePage = 2 << 20;
+
+constexpr size_t InWholeHugePages(size_t bytes) {
+  return (bytes + kHugePage - 1) / kHugePage * kHugePage;
+}
+
+// Can put blocks on huge pages. They take fewer TLB misses, and the kernel frees a gigabyte of them
+// in a few milliseconds where small pages take a hundred; but fresh ones cost a short search
+// dearly.
 template <typename T>
 struct PageAllocator {
   using value_type = T;
-  static constexpr size_t kHugePage = 2 << 20;
+  using propagate_on_container_move_assignment = std::true_type;
 
-  PageAllocator() = default;
+  explicit PageAllocator(bool huge = false) : huge(huge) {}
   template <typename U>
-  PageAllocator(const PageAllocator<U>& /*other*/) {}  // NOLINT(google-explicit-constructor)
+  PageAllocator(const PageAllocator<U>& other)  // NOLINT(google-explicit-constructor)
+      : huge(other.huge) {}
 
-  static std::align_val_t Alignment(size_t count) {
-    return std::align_val_t{count * sizeof(T) >= kHugePage ? kHugePage : alignof(std::max_align_t)};
+  std::align_val_t Alignment() const {
+    return std::align_val_t{huge ? kHugePage : alignof(std::max_align_t)};
   }
 
   T* allocate(size_t count) {
-    void* block = operator new(count * sizeof(T), Alignment(count));
-    if (count * sizeof(T) >= kHugePage) madvise(block, count * sizeof(T), MADV_HUGEPAGE);
+    const size_t bytes = huge ? InWholeHugePages(count * sizeof(T)) : count * sizeof(T);
+    void* block = operator new(bytes, Alignment());
+    if (huge) madvise(block, bytes, MADV_HUGEPAGE);
     return static_cast<T*>(block);
   }
 
-  void deallocate(T* block, size_t count) { operator delete(block, Alignment(count)); }
+  void deallocate(T* block, size_t /*count*/) { operator delete(block, Alignment()); }
 
-  friend bool operator==(PageAllocator, PageAllocator) { return true; }
+  friend bool operator==(PageAllocator, PageAllocator) = default;
+
+  bool huge;
 };
 
 // A sequence that grows in chunks, so that nothing in it moves and no step of growth takes long.
@@ -51,11 +63,11 @@ class Pile {
   // The last chunk, with room for `count` more.
   Chunk& Room(size_t count, const Charge& charge) {
     if (chunks_.empty() || chunks_.back().capacity() - chunks_.back().size() < count) {
-      const size_t chunk_bytes = std::clamp<size_t>(bytes_, 4 << 10, 4 << 20);
+      const size_t chunk_bytes = std::clamp<size_t>(bytes_, 4 << 10, kLargestChunk);
       const size_t capacity = std::max(count, chunk_bytes / sizeof(T));
       charge(capacity * sizeof(T));
       bytes_ += capacity * sizeof(T);
-      chunks_.emplace_back().reserve(capacity);
+      chunks_.emplace_back(PageAllocator<T>(chunk_bytes == kLargestChunk)).reserve(capacity);
     }
     return chunks_.back();
   }
@@ -76,6 +88,8 @@ class Pile {
   }
 
  private:
+  static constexpr size_t kLargestChunk = 4 << 20;
+
   std::vector<Chunk> chunks_;
   size_t bytes_ = 0;
 };

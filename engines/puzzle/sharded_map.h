@@ -46,8 +46,11 @@ class ShardedMap {
 
   // A table's slots are a power of two, and it fills to seven eighths.
   static constexpr size_t kFirstRoom = (1 << 10) / 8 * 7;
-  static constexpr size_t kLastRoom = (1 << 18) / 8 * 7;
-  static constexpr int64_t BytesFor(size_t room) { return room / 7 * 8 * (sizeof(Entry) + 1); }
+  static constexpr size_t kLastRoom = (1 << 19) / 8 * 7;
+  static constexpr int64_t BytesFor(size_t room) {
+    const size_t bytes = room / 7 * 8 * (sizeof(Entry) + 1);
+    return room == kLastRoom ? InWholeHugePages(bytes) : bytes;
+  }
 
   struct Shard {
     Map map;
@@ -59,7 +62,7 @@ class ShardedMap {
 
   void Grow(Shard& shard) {
     if (shard.room == kLastRoom) return Split(shard);
-    const size_t room = std::max(kFirstRoom, shard.room * 4);
+    const size_t room = std::clamp(shard.room * 4, kFirstRoom, kLastRoom);
     charge_(BytesFor(room));
     shard.map.reserve(room);
     charge_(-BytesFor(std::exchange(shard.room, room)));
@@ -72,12 +75,13 @@ class ShardedMap {
       directory_.resize(directory_.size() * 2);
       for (size_t i = directory_.size(); i-- > 0;) directory_[i] = directory_[i / 2];
     }
-    Shard& high = shards_.emplace_back(Shard{{}, kLastRoom, ++low.bits});
+    Shard& high =
+        shards_.emplace_back(Shard{Map(PageAllocator<Entry>(true)), kLastRoom, ++low.bits});
     const auto slots = std::ranges::find(directory_, &low);
     const size_t half = size_t{1} << (bits_ - low.bits);
     std::fill_n(slots + half, half, &high);
 
-    const Map old = std::exchange(low.map, Map());
+    const Map old = std::exchange(low.map, Map(PageAllocator<Entry>(true)));
     low.map.reserve(kLastRoom);
     high.map.reserve(kLastRoom);
     for (const Entry& entry : old) directory_[Slot(entry.first)]->map.insert(entry);

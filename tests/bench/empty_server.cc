@@ -1,5 +1,6 @@
 // empty_server ADDRESS: answers Solve and SolveBatch with empty messages. It is the floor against
 // which the benchmark holds the daemon.
+#include <absl/synchronization/mutex.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -42,6 +43,7 @@ class EmptyService final : public PuzzleSolver::CallbackService {
 }  // namespace puzzle::v1
 
 int main(int argc, char** argv) {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);  // As the product does.
   if (argc != 2) return 2;
   puzzle::v1::EmptyService service;
   const auto server = grpc::ServerBuilder()

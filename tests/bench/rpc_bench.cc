@@ -1,5 +1,6 @@
 // rpc_bench PART DAEMON [EMPTY_SERVER]: the measurements that need a client quicker than Python.
 // tests/bench/run starts it, and docs/performance.md describes each part.
+#include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 #include <grpcpp/create_channel.h>
 
@@ -252,6 +253,7 @@ void Fairness(Stub& daemon) {
 }  // namespace puzzle
 
 int main(int argc, char** argv) try {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);  // As the product does.
   puzzle::Require(argc >= 3, "usage: rpc_bench PART DAEMON [EMPTY_SERVER]");
   const auto connect = [](const char* address) {
     return puzzle::Stub(grpc::CreateChannel(address, grpc::InsecureChannelCredentials()));

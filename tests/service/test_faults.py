@@ -166,7 +166,7 @@ def test_an_idle_daemon_exits_but_not_under_an_open_stream():
                                         for wait in (0, 60) if not finished.wait(wait))
         next(replies)
         with pytest.raises(subprocess.TimeoutExpired):
-            daemon.process.wait(1.6)
+            daemon.process.wait(2.2)
         finished.set()
         assert daemon.process.wait(30) == 0
 
