@@ -3,6 +3,7 @@
 #include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 #include <grpcpp/create_channel.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <chrono>
@@ -137,6 +138,7 @@ void Floods(Stub& daemon) {
   for (int round = 0; round < 9; ++round) {
     ours.push_back(TimeSolve(daemon, RequestFor(ParseBoard("8 6 7/2 5 4/3 0 1"), "bfs")));
     plain.push_back(Seconds([] { Require(StringSearch("867254301") == 31, "wrong length"); }));
+    malloc_trim(0);  // Or the next call would pay for merging the freed nodes.
   }
   const double bfs = Quantile(ours, 0.5), map = Quantile(plain, 0.5);
   fmt::print("hardest 3x3: bfs {:.1f} ms, std::map {:.0f} ms: {:.1f}x\n", bfs * 1e3, map * 1e3,
