@@ -14,8 +14,9 @@ constexpr double kSecondsForAnyTable = 2e-3;
 // without them has cost as much as they do.
 constexpr double kShareOfCost = 0.1;
 
+// A deeper automaton leaves fewer nodes, but takes more of the cache from short searches.
 constexpr size_t kQuickStringsPerCell = 4'000;
-constexpr size_t kStrongStringsPerCell = 500'000;
+size_t StrongStringsPerCell(Size size) { return size.cells() <= 16 ? 30'000 : 500'000; }
 
 std::deque<Tier>* MakeTiers(Size size, int blank_home) {
   auto* tiers = new std::deque<Tier>;
@@ -25,7 +26,7 @@ std::deque<Tier>* MakeTiers(Size size, int blank_home) {
   } else {
     const int strong = MaxPatternTiles(size);
     tiers->emplace_back(size, blank_home, strong - 2, kQuickStringsPerCell);
-    tiers->emplace_back(size, blank_home, strong, kStrongStringsPerCell);
+    tiers->emplace_back(size, blank_home, strong, StrongStringsPerCell(size));
   }
   return tiers;
 }
@@ -125,9 +126,11 @@ std::vector<View> Tier::AllViews(Host host, double seconds) {
 }
 
 bool Tier::Prepare(Host host) {
-  return Get(host, PUZZLE_TABLE_WAIT) && std::ranges::all_of(Entries(), [&](const Entry& entry) {
-           return entry.spec.Get(host, PUZZLE_TABLE_WAIT) != nullptr;
-         });
+  if (!Get(host, PUZZLE_TABLE_WAIT)) return false;
+  for (const Entry& entry : Entries()) {
+    if (entry.spec.Get(host, PUZZLE_TABLE_WAIT) == nullptr) break;
+  }
+  return true;
 }
 
 std::deque<Tier>& TiersFor(Size size, int blank_home) {

@@ -60,7 +60,7 @@ class Tier {
   // after Get has succeeded.
   std::vector<View> AllViews(Host host, double seconds);
 
-  // Waits for every table. False if the host refused one.
+  // Waits for its tables until the host refuses one. Returns whether Get will succeed.
   bool Prepare(Host host);
 
  private:

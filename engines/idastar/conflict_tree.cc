@@ -105,7 +105,7 @@ std::vector<Subtree> ConflictTree::Children(const Moves& path) const {
 // A loop, not a recursion: on a big board a path can be too long for the thread's stack.
 void ConflictTree::Search(const Moves& path, Pass& pass) const {
   Limit limit = pass.limit();
-  const Reservation memory(pass.host(), 2 * sizeof(Frame) * std::max(limit.longest, 0));
+  Reservation memory(pass.host());
   ConflictBoard board = Follow(path);
   std::vector<Frame> frames;
   uint64_t nodes = 0;
@@ -133,6 +133,7 @@ void ConflictTree::Search(const Moves& path, Pass& pass) const {
     if (++nodes == kNodesPerPoll || solved) {
       if (!pass.Poll(std::exchange(nodes, 0))) return;
       limit = pass.limit();
+      memory.Resize(2 * sizeof(Frame) * (frames.capacity() + kNodesPerPoll));
     }
   }
   pass.Poll(nodes);

@@ -50,10 +50,12 @@ class ConflictBoard {
 // It leaves out only moves that undo the one before.
 class ConflictTree final : public Tree {
  public:
+  static constexpr double kSecondsPerNode = 30e-9;
+
   explicit ConflictTree(const Position& position) : root_(position) {}
 
   int Estimate() const override { return root_.estimate(); }
-  double SecondsPerNode() const override { return 25e-9; }
+  double SecondsPerNode() const override { return kSecondsPerNode; }
   std::vector<Subtree> Children(const Moves& path) const override;
   void Search(const Moves& path, Pass& pass) const override;
 

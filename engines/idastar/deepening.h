@@ -17,10 +17,12 @@ inline double P(const char* name, double fallback) {
     return v;                           \
   }())
 
-// Predicts the size of a pass from smaller ones. A plain value.
+// Predicts the nodes of a pass from those of the last two. A plain value.
 class Forecast {
  public:
   void Record(int bound, double nodes);
+  // For a change of tree.
+  void Scale(double factor) { nodes_ *= factor; }
 
   bool empty() const { return bound_ < 0; }
   // 0 while empty.
@@ -38,7 +40,7 @@ struct Strategy {
   // Whether to return as soon as the host's time cannot hold a proof.
   bool may_give_up = false;
   // If set, it is called before each exhaustive pass, and may change the tree for a better one.
-  std::function<void(int bound, const Forecast& forecast)> improve_tree;
+  std::function<void(int bound, Forecast& forecast)> improve_tree;
 };
 
 // Raises the host's lower bound and reports solutions, until the bounds meet, `poll` is false or

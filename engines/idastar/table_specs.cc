@@ -9,7 +9,7 @@ namespace puzzle {
 namespace {
 
 // Part of every key. Raise it whenever the bytes of any table would change.
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 
 class PluginBuildHost final : public BuildHost {
  public:

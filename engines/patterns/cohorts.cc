@@ -1,5 +1,6 @@
 #include "engines/patterns/cohorts.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 
@@ -7,6 +8,36 @@ namespace puzzle {
 namespace {
 
 constexpr uint32_t kCohortsPerPoll = 4096;
+
+// The next set with as many cells in each row, counting like an odometer; 0 after the last.
+CellSet NextInRows(Size size, CellSet cells) {
+  const CellSet full = Only(size.width) - 1;
+  for (int shift = 0; shift < size.cells(); shift += size.width) {
+    const CellSet row = cells >> shift & full;
+    if (row == 0) continue;
+    const CellSet carried = row + (row & -row);
+    const CellSet next = carried | (row ^ carried) >> (FirstCell(row) + 2);
+    if (next <= full) return cells ^ (row ^ next) << shift;
+    cells ^= (row ^ row >> FirstCell(row)) << shift;
+  }
+  return 0;
+}
+
+// Visits each set that adds `tiles` cells in the first `rows` rows to those of `first`'s kind.
+template <typename Visit>
+bool ForEachSet(Size size, int rows, int tiles, CellSet first, const Visit& visit) {
+  if (tiles == 0) {
+    for (CellSet cells = first; cells != 0; cells = NextInRows(size, cells)) {
+      if (!visit(cells)) return false;
+    }
+    return true;
+  }
+  for (int count = 0; rows > 0 && count <= std::min(tiles, size.width); ++count) {
+    const CellSet row = (Only(count) - 1) << (rows - 1) * size.width;
+    if (!ForEachSet(size, rows - 1, tiles - count, first | row, visit)) return false;
+  }
+  return true;
+}
 
 size_t CountSetsUpTo(int cells, int max_count) {
   size_t sets = 0;
@@ -34,6 +65,18 @@ void FillRowStarts(Size size, int max_tiles, uint32_t* words) {
 }
 
 }  // namespace
+
+void ForEachCohort(Size size, int tiles, const std::function<bool(CellSet, CellSet)>& visit) {
+  const Adjacency adjacency(size);
+  ForEachSet(size, size.height, tiles, 0, [&](CellSet occupied) {
+    for (CellSet free = adjacency.all() & ~occupied; free != 0;) {
+      const CellSet region = adjacency.Region(occupied, FirstCell(free));
+      if (!visit(occupied, region)) return false;
+      free &= ~region;
+    }
+    return true;
+  });
+}
 
 uint32_t CountCohorts(Size size, int tiles) {
   constexpr int kLimit = kMaxTableCells + 1;

@@ -6,11 +6,13 @@
 //     2 2 # #
 //     2 2 # 3
 //
-// The cohorts of each number of tiles count from 0, by their cells and then by their region.
+// The cohorts of each number of tiles count from 0, by their cells and then by their region. Sets
+// with as many cells in each row come together, so that a sideways move leads to a near number.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "engines/patterns/build_host.h"
 #include "engines/patterns/cell_set.h"
@@ -18,20 +20,7 @@
 namespace puzzle {
 
 // Calls visit(occupied, region) for each cohort of `tiles` tiles in order, while it returns true.
-template <typename Visit>
-void ForEachCohort(Size size, int tiles, const Visit& visit) {
-  const Adjacency adjacency(size);
-  for (CellSet occupied = Only(tiles) - 1; occupied <= adjacency.all();) {
-    for (CellSet free = adjacency.all() & ~occupied; free != 0;) {
-      const CellSet region = adjacency.Region(occupied, FirstCell(free));
-      if (!visit(occupied, region)) return;
-      free &= ~region;
-    }
-    // The next larger set of as many cells.
-    const CellSet carried = occupied + (occupied & -occupied);
-    occupied = carried | (occupied ^ carried) >> (FirstCell(occupied) + 2);
-  }
-}
+void ForEachCohort(Size size, int tiles, const std::function<bool(CellSet, CellSet)>& visit);
 
 // Takes some milliseconds for 6 tiles on 5x5. Remembers its answers; thread-safe.
 uint32_t CountCohorts(Size size, int tiles);

@@ -8,9 +8,15 @@ namespace {
 
 // Chosen with tests/idastar/measure_partitions.cc, and drawn in docs/idastar.md.
 constexpr std::string_view kMeasured[] = {
-    "_aaa-aaaa-bbbb-bbbb",
-    "_aabb-aaabb-ccabb-ccddd-ccddd",
-    "_aabb-aabbb-aabcc-dddcc-dddcc",
+    "_aaa-aaaa-bbbb-bbbb",           "a_aa-aaaa-bbbb-bbbb",
+    "aaaa-a_aa-bbbb-bbbb",           "_abbb-aabbb-aacdd-accdd-cccdd",
+    "_aabb-aabbb-aabcc-dddcc-dddcc", "_abbb-aabbb-aaccc-addcc-ddddc",
+    "_abbb-aabbc-aaabc-dddcc-dddcc", "_abbb-aabbb-aacdd-cacdd-cccdd",
+    "_abbb-aaabb-aacbc-ddccc-ddddc", "_aabb-aaabb-ccabb-ccddd-ccddd",
+    "_aabb-aaabb-acdbb-ccddd-cccdd", "_aaaa-bbbaa-bbbcc-dddcc-dddcc",
+    "_abbb-aabbb-aaacc-ddddc-ddccc", "_aaab-aabab-ccbbb-ccddd-ccddd",
+    "_abbb-aabbb-aaacc-ddccc-ddddc", "_abbb-aaabb-aaccb-dddcc-dddcc",
+    "_aabb-aaabb-acbbd-ccddd-cccdd",
 };
 
 // How far apart the tiles of each pattern are. Tiles that are near each other at home get in each
@@ -70,9 +76,11 @@ std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tile
   return distinct;
 }
 
-// A second partition pays for its memory only where searches are long.
-size_t PartitionsWorthHolding(Size size, int max_tiles) {
-  return size.cells() >= 20 && max_tiles == MaxPatternTiles(size) ? 3 : 1;
+// More partitions pay for their memory only where searches are long enough to choose among them.
+size_t PartitionsWorthHolding(const Partition& first) {
+  constexpr size_t kEnoughViews = 8;
+  if (first.size().cells() <= 16 || first.max_tiles() < MaxPatternTiles(first.size())) return 1;
+  return std::max<size_t>(2, kEnoughViews / first.Views().size());
 }
 
 }  // namespace
@@ -88,7 +96,7 @@ std::vector<Partition> ChoosePartitions(Size size, int blank_home, int max_tiles
   }
   if (!chosen.empty()) return chosen;
   chosen = CompactPartitions(size, blank_home, max_tiles);
-  const size_t count = std::min(chosen.size(), PartitionsWorthHolding(size, max_tiles));
+  const size_t count = std::min(chosen.size(), PartitionsWorthHolding(chosen.front()));
   return {chosen.begin(), chosen.begin() + count};
 }
 

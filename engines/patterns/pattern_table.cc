@@ -11,8 +11,9 @@ TableLayout::TableLayout(const Partition& partition)
     Pattern& pattern = patterns_.emplace_back();
     for (; homes != 0; homes &= homes - 1) pattern.home.Put(pattern.tiles++, FirstCell(homes));
     pattern.first_bit = bits_;
-    pattern.row_bits = (Factorial(pattern.tiles) + 63) / 64 * 64;
-    bits_ += CountCohorts(size_, pattern.tiles) * pattern.row_bits;
+    pattern.cohorts = CountCohorts(size_, pattern.tiles);
+    pattern.orders = (Factorial(pattern.tiles) + 63) / 64 * 64;
+    bits_ += pattern.cohorts * pattern.orders;
   }
   for (int cell = 0; cell < size_.cells(); ++cell) {
     for (CellSet around = adjacency_.Around(Only(cell)); around != 0; around &= around - 1) {

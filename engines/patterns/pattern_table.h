@@ -1,9 +1,11 @@
 // The distance tables of a partition, at one bit an entry (Clausecker and Reinefeld, 2019).
 //
 // A pattern's distance is the fewest moves of its own tiles that bring them and the blank home. It
-// depends on the cohort and on the order of the tiles within it, so each cohort has a row with a
-// bit for each order. A move changes one pattern's distance by exactly one, up or down, and
-// d - 1 and d + 1 differ in bit 1. So that bit is all that the table keeps.
+// depends on the order of the tiles and on the cohort. A move changes one pattern's distance by
+// exactly one, up or down, and d - 1 and d + 1 differ in bit 1. So that bit is all that is kept.
+//
+// Each order has a row, with a bit for each cohort. A sideways move keeps the order and leads to a
+// near cohort, so it often reads a cache line that the search has just read.
 #pragma once
 
 #include <array>
@@ -19,8 +21,9 @@ namespace puzzle {
 struct Pattern {
   int tiles = 0;
   Placement home;          // Tiles are numbered in the order of their home cells.
-  uint32_t first_bit = 0;  // Of its first row, in the partition's table.
-  uint32_t row_bits = 0;   // tiles!, rounded up to whole 64-bit words.
+  uint32_t first_bit = 0;  // In the partition's table.
+  uint32_t cohorts = 0;    // The length of a row.
+  uint32_t orders = 0;     // The rows: tiles!, rounded up to a multiple of 64.
 };
 
 // Where each entry of a partition's table lies. Immutable.
@@ -55,7 +58,7 @@ struct PatternTable {
 
   uint32_t Locate(const Pattern& pattern, const Placement& placement, int blank) const {
     const uint32_t cohort = cohorts.Find(placement.occupied(), blank);
-    return pattern.first_bit + cohort * pattern.row_bits + placement.OrderRank();
+    return pattern.first_bit + placement.OrderRank() * pattern.cohorts + cohort;
   }
 
   // Bit 1 of the distance at a located entry.

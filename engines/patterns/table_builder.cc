@@ -11,7 +11,34 @@ namespace {
 
 constexpr size_t kMaxRowWords = Factorial(kMaxPatternTiles) / 64;
 constexpr size_t kWordsPerTask = 1 << 13;
+constexpr size_t kWordsPerCopy = 1 << 17;
 constexpr uint32_t kStepsPerPoll = 1 << 11;
+
+using BitSquare = std::array<uint64_t, 64>;
+
+// Swaps the off-diagonal quarters of the square, then those of each quarter, and so on.
+void Transpose(BitSquare& square) {
+  uint64_t low_halves = 0xffffffff;
+#pragma GCC unroll 6
+  for (int half = 32; half > 0; half /= 2) {
+    for (int first = 0; first < 64; first += 2 * half) {
+      for (int row = first; row < first + half; ++row) {
+        const uint64_t swapped = (square[row] >> half ^ square[row + half]) & low_halves;
+        square[row] ^= swapped << half;
+        square[row + half] ^= swapped;
+      }
+    }
+    low_halves ^= low_halves << half / 2;
+  }
+}
+
+// Touches no word in which it has no bit to set.
+void SetBits(uint64_t* words, size_t first_bit, uint64_t bits) {
+  const uint64_t low = bits << first_bit % 64;
+  const uint64_t high = bits >> 1 >> (63 - first_bit % 64);
+  if (low != 0) words[first_bit / 64] |= low;
+  if (high != 0) words[first_bit / 64 + 1] |= high;
+}
 
 // A move that leads into a cohort. Counting the occupied cells in reading order, it takes a tile
 // from place `from` to place `to`. These are equal for any sideways move.
@@ -112,7 +139,7 @@ class LevelSearch {
   LevelSearch(const CohortGraph& graph, const Pattern& pattern, BuildHost& host, uint64_t* table)
       : graph_(graph),
         host_(host),
-        row_words_(pattern.row_bits / 64),
+        row_words_(pattern.orders / 64),
         table_(table + pattern.first_bit / 64),
         levels_(host, graph.cohorts() * row_words_),
         in_use_(host, graph.cohorts()) {}
@@ -137,7 +164,7 @@ class LevelSearch {
         }
         rows_reached += reached;
       });
-      if (rows_reached == 0) return;
+      if (rows_reached == 0) return TransposeTable();
       // A row of k tiles spans about 1.5 k levels.
       rows_done += rows_reached;
       report(std::min(1.0, rows_done / (1.5 * graph_.tiles() * graph_.cohorts())));
@@ -145,6 +172,32 @@ class LevelSearch {
   }
 
  private:
+  // The search writes a row for each cohort, but the table has one for each order.
+  void TransposeTable() {
+    const size_t cohorts = graph_.cohorts();
+    const size_t words = cohorts * row_words_;
+    host_.ParallelFor((words + kWordsPerCopy - 1) / kWordsPerCopy, [&](size_t task) {
+      if (!host_.Poll()) return;
+      const size_t first = task * kWordsPerCopy;
+      const size_t count = std::min(kWordsPerCopy, words - first);
+      std::copy_n(table_ + first, count, &levels_[first]);
+      std::fill_n(table_ + first, count, 0);
+    });
+    // Each task writes 64 orders, which fill whole words.
+    host_.ParallelFor(row_words_, [&](size_t word) {
+      for (size_t first = 0; first < cohorts; first += 64) {
+        if (first % kWordsPerTask == 0 && !host_.Poll()) return;
+        BitSquare square{};
+        for (size_t i = 0; i < std::min<size_t>(64, cohorts - first); ++i) {
+          square[i] = levels_[(first + i) * row_words_ + word];
+        }
+        Transpose(square);
+        for (size_t i = 0; i < 64; ++i)
+          SetBits(table_, (64 * word + i) * cohorts + first, square[i]);
+      }
+    });
+  }
+
   // Finds the cohort's orders at `distance`, and returns whether there are any.
   bool Advance(uint32_t cohort, int distance) {
     const std::span<const Edge> edges = graph_.EdgesInto(cohort);
@@ -203,7 +256,7 @@ void FillPatternTable(const TableLayout& layout, BuildHost& host, uint64_t* word
   for (const Pattern& pattern : layout.patterns()) {
     if (!host.Poll()) return;
     if (!graph || graph->tiles() != pattern.tiles) graph.emplace(size, pattern.tiles, index, host);
-    const double bits = static_cast<double>(graph->cohorts()) * pattern.row_bits;
+    const double bits = static_cast<double>(graph->cohorts()) * pattern.orders;
     LevelSearch(*graph, pattern, host, words)
         .Run(index.Find(pattern.home.occupied(), layout.blank_home()), [&](double fraction) {
           host.ReportProgress((pattern.first_bit + fraction * bits) / 8 / layout.bytes());

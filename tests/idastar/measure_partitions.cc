@@ -1,0 +1,131 @@
+// Measures partitions of one size and goal on seeded boards, to choose those that the engine holds.
+//
+//     measure_partitions --walk 150 _aabb-aaabb-ccabb-ccddd-ccddd _aabb-aabbb-aabcc-dddcc-dddcc
+//
+// It counts the nodes of one pass over each board with each partition. Then it lists them in the
+// order in which to add them, if each board uses the best so far, as the engine's race lets it.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+
+#include "engines/idastar/catalog.h"
+#include "engines/idastar/view_race.h"
+#include "engines/patterns/partition_choice.h"
+#include "tests/idastar/positions.h"
+#include "tests/support/test_host.h"
+
+namespace puzzle {
+namespace {
+
+struct Options {
+  std::vector<std::string> drawings;
+  int boards = 200;
+  int walk = 0;
+  uint64_t seed = 1;
+  uint64_t nodes = 100'000;
+  int threads = 1;
+};
+
+struct Trial {
+  Position position;
+  int bound = 0;  // 0 until the first partition has set it.
+};
+
+struct Result {
+  std::string drawing;
+  std::vector<double> nodes;  // For each trial.
+};
+
+double CountNodes(Trial& trial, const Tables& tables, uint64_t least_nodes) {
+  const PollFunction poll = [](uint64_t) { return true; };
+  const TestHost idle;
+  const ViewRace race(trial.position, tables.views, tables.automaton, idle.host(), poll);
+  // A host of its own for each pass, so that a solution limits no other.
+  const auto count = [&](int bound) {
+    const TestHost host;
+    Pass pass(host.host(), poll, Limit::Exactly(bound));
+    pass.Run(race.tree());
+    return std::pair(pass.nodes() + 1, host.solution().has_value());
+  };
+  // The first bound that takes enough nodes, or the last without a solution.
+  for (int bound = race.tree().Estimate(); trial.bound == 0; bound += 2) {
+    const auto [nodes, solved] = count(bound);
+    if (solved || nodes >= least_nodes) trial.bound = std::max(solved ? bound - 2 : bound, 1);
+  }
+  return static_cast<double>(count(trial.bound).first);
+}
+
+Result Measure(const Partition& partition, std::vector<Trial>& trials, const Options& options) {
+  constexpr size_t kStringsPerCell = 30'000;
+  Tier tier(partition.size(), partition.blank_home(), partition.max_tiles(), kStringsPerCell,
+            {partition});
+  if (tier.IsExact()) throw std::invalid_argument("one pattern leaves nothing to search");
+  const TestHost builder({.threads = options.threads});
+  const Tables tables = tier.Get(builder.host(), PUZZLE_TABLE_WAIT).value();
+  Result result{partition.Drawing()};
+  for (Trial& trial : trials) result.nodes.push_back(CountNodes(trial, tables, options.nodes));
+  return result;
+}
+
+// The geometric mean, over the boards, of the smaller count.
+double MeanOfBest(const std::vector<double>& a, const std::vector<double>& b) {
+  double sum = 0;
+  for (size_t i = 0; i < a.size(); ++i) sum += std::log(std::min(a[i], b[i]));
+  return std::exp(sum / static_cast<double>(a.size()));
+}
+
+void PrintInOrderOfUse(std::vector<Result> results) {
+  fmt::print("{:>12} {:>12}  partition\n", "alone", "with above");
+  std::vector<double> best(results.front().nodes.size(), HUGE_VAL);
+  while (!results.empty()) {
+    const auto next = std::ranges::min_element(
+        results, {}, [&](const Result& result) { return MeanOfBest(best, result.nodes); });
+    fmt::print("{:12.0f} {:12.0f}  {}\n", MeanOfBest(next->nodes, next->nodes),
+               MeanOfBest(best, next->nodes), next->drawing);
+    for (size_t i = 0; i < best.size(); ++i) best[i] = std::min(best[i], next->nodes[i]);
+    results.erase(next);
+  }
+}
+
+void Run(const Options& options) {
+  const std::vector<Partition> partitions(options.drawings.begin(), options.drawings.end());
+  const Size size = partitions.front().size();
+  const int home = partitions.front().blank_home();
+  for (const Partition& partition : partitions) {
+    if (partition.size() != size || partition.blank_home() != home) {
+      throw std::invalid_argument("the partitions must have the same size and blank's home");
+    }
+  }
+  Random random(options.seed);
+  std::vector<Trial> trials(options.boards);
+  for (Trial& trial : trials) trial.position = Shuffled(size, home, options.walk, random);
+  std::vector<Result> results;
+  results.reserve(partitions.size());
+  for (const Partition& partition : partitions) {
+    results.push_back(Measure(partition, trials, options));
+  }
+  PrintInOrderOfUse(results);
+}
+
+}  // namespace
+}  // namespace puzzle
+
+int main(int argc, char** argv) try {
+  puzzle::Options options;
+  CLI::App app("Counts the nodes that partitions need, as a geometric mean over seeded boards.");
+  app.option_defaults()->always_capture_default();
+  app.add_option("partitions", options.drawings, "Such as _aaa-aaaa-bbbb-bbbb")->required();
+  app.add_option("--boards", options.boards, "How many")->check(CLI::PositiveNumber);
+  app.add_option("--walk", options.walk, "Random moves from the goal; 0 for uniform boards");
+  app.add_option("--seed", options.seed, "Of the boards");
+  app.add_option("--nodes", options.nodes, "The least that the first partition's pass takes");
+  app.add_option("--threads", options.threads, "For building tables")->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, argc, argv);
+  puzzle::Run(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
