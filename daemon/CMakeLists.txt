@@ -1,4 +1,4 @@
-find_package(spdlog REQUIRED)
+find_package(spdlog REQUIRED GLOBAL)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # All but the RPC adapter. It is free of gRPC, so it runs under ThreadSanitizer.
@@ -23,7 +23,7 @@ find_package(prometheus-cpp REQUIRED)
 # From messages to work and back, with no network.
 puzzle_library(daemon_planner
   SOURCES rpc/planner.cc rpc/replies.cc rpc/requests.cc
-  LINKS daemon_core puzzle_proto absl::random_random)
+  LINKS daemon_core puzzle_proto)
 
 add_executable(puzzled
   main.cc options.cc rpc/front_desk.cc rpc/metrics.cc rpc/server.cc rpc/service.cc rpc/traffic.cc)

@@ -28,8 +28,8 @@ Limit Effort::Reached(double now) const {
 }
 
 double Effort::SecondsLeft(double now) const {
-  return std::min(limits_.seconds - (stopwatch_.Seconds(now) - renewed_seconds_),
-                  caller_->deadline() - now);
+  const double allowed = std::min(limits_.seconds + renewed_seconds_, limits_.total_seconds);
+  return std::min(allowed - stopwatch_.Seconds(now), caller_->deadline() - now);
 }
 
 bool Effort::Poll(uint64_t nodes) {

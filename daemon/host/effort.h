@@ -19,6 +19,7 @@ struct Limits {
   double seconds = kForever;
   uint64_t nodes = UINT64_MAX;
   uint64_t memory_bytes = UINT64_MAX;
+  double total_seconds = kForever;  // Unlike `seconds`, never renewed.
 };
 
 struct Statistics {

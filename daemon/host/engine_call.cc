@@ -172,7 +172,7 @@ TableStore::Bytes EngineCall::WaitFor(const puzzle_table& table) {
   TableStore::Bytes bytes;
   resources.scheduler.Block([&] {
     try {
-      bytes = resources.tables.Wait(table, [&] {
+      bytes = resources.tables.Wait(table, turn_.awaited != nullptr, [&] {
         if (turn_.on_poll != nullptr) (*turn_.on_poll)();
         return effort_.Reached() == Limit::kNone;
       });

@@ -28,6 +28,7 @@ inline constexpr Reason kUnknownTable{"UNKNOWN_TABLE", absl::StatusCode::kNotFou
 inline constexpr Reason kNoEngine{"NO_ENGINE", absl::StatusCode::kFailedPrecondition};
 inline constexpr Reason kOwnerOnly{"OWNER_ONLY", absl::StatusCode::kPermissionDenied};
 inline constexpr Reason kOutOfMemory{"OUT_OF_MEMORY", absl::StatusCode::kResourceExhausted};
+inline constexpr Reason kDeadline{"DEADLINE", absl::StatusCode::kDeadlineExceeded};
 inline constexpr Reason kBusy{"BUSY", absl::StatusCode::kUnavailable};
 inline constexpr Reason kShuttingDown{"SHUTTING_DOWN", absl::StatusCode::kUnavailable};
 inline constexpr Reason kEngineFailed{"ENGINE_FAILED", absl::StatusCode::kInternal};

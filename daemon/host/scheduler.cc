@@ -16,7 +16,7 @@ constexpr double kTurnSeconds = 0.004;
 // Recent work past which a caller counts as fully "long".
 constexpr double kLongSeconds = 0.05;
 // Lets the RPC threads through on a machine that searches keep full.
-constexpr int kWorkerNiceness = 10;
+constexpr int kWorkerNiceness = 5;
 
 }  // namespace
 
@@ -71,7 +71,8 @@ bool Scheduler::Submit(const std::shared_ptr<Caller>& caller, Stopwatch& stopwat
   const Lock lock(mutex_);
   Account& account = caller->account_;
   if (account.started == 0 && account.queued.empty()) {
-    if (closed_ || callers_.size() >= max_callers_) return false;
+    if (closed_ || (callers_.size() >= max_callers_ && !caller->admitted_)) return false;
+    caller->Admit();
     // Rest makes up for work, so a stream that asks now and then stays quick.
     const double now = Now();
     account.used = std::max(0.0, account.used - (now - account.served_at));

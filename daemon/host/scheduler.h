@@ -42,7 +42,8 @@ class Scheduler {
   ~Scheduler();
 
   // Queues `job`, which must not throw, and must keep `stopwatch` alive. A caller's jobs start in
-  // order, at most `threads` at once. False if that would be one caller too many.
+  // order, at most `threads` at once. False if that would be one caller too many, unless it has
+  // been admitted before.
   bool Submit(const std::shared_ptr<Caller>& caller, Stopwatch& stopwatch,
               std::function<void()> job);
 
@@ -123,6 +124,9 @@ class Caller {
   // `deadline` is on the clock of Now().
   explicit Caller(double deadline = kForever) : deadline_(deadline) {}
 
+  // Exempts it from the bound on callers, as its first job does.
+  void Admit() { admitted_ = true; }
+
   void Cancel() { cancelled_ = true; }
   bool cancelled() const { return cancelled_; }
   double deadline() const { return deadline_; }
@@ -131,6 +135,7 @@ class Caller {
   friend class Scheduler;
 
   const double deadline_;
+  std::atomic<bool> admitted_ = false;
   std::atomic<bool> cancelled_ = false;
   Scheduler::Account account_;
 };

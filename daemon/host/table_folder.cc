@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "daemon/host/file_lock.h"
+#include "daemon/host/stopwatch.h"
 
 namespace puzzle {
 namespace {
@@ -19,6 +20,7 @@ namespace {
 constexpr std::array<char, 8> kMagic = {'P', 'Z', 'L', 'T', 'A', 'B', 'L', 'E'};
 constexpr uint64_t kFormatVersion = 1;
 constexpr size_t kChunkBytes = 1 << 20;
+constexpr double kLockSeconds = 30;
 
 struct Header {
   std::array<char, 8> magic = kMagic;
@@ -78,8 +80,9 @@ bool TableFolder::Write(const std::string& key, const std::string& description,
   std::filesystem::create_directories(folder_);
   // One writer at a time uses one temporary name, so kills leave at most one stray file.
   const FileLock lock(folder_ / ".lock");
-  while (!lock.TryLock()) {
+  for (const double until = Now() + kLockSeconds; !lock.TryLock();) {
     if (!poll(0)) return false;
+    if (Now() > until) throw std::runtime_error("another process keeps the cache locked");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   const std::filesystem::path partial = folder_ / ".partial";

@@ -83,17 +83,14 @@ void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry&
     if (!entry.on_disk) return;
   }
   const auto build = std::make_shared<Build>(resources_, table, mode, entry);
-  if (resources_.scheduler.Submit(build->effort.caller(), build->effort.stopwatch(),
-                                  [this, build] { Run(*build); })) {
-    entry.build = build;
-    entry.failure = nullptr;
-  } else {
-    entry.failure = std::make_exception_ptr(
-        Failure(kBusy, "the daemon is too busy to build a table; try again later"));
-  }
+  build->effort.caller()->Admit();  // The searches that need a table must not lock it out.
+  resources_.scheduler.Submit(build->effort.caller(), build->effort.stopwatch(),
+                              [this, build] { Run(*build); });
+  entry.build = build;
+  entry.failure = nullptr;
 }
 
-TableStore::Bytes TableStore::Wait(const puzzle_table& table,
+TableStore::Bytes TableStore::Wait(const puzzle_table& table, bool until_stored,
                                    const std::function<bool()>& keep_waiting) {
   // A second try follows a build that only loaded, gave way to other tables, or was deleted.
   std::exception_ptr failure;
@@ -101,11 +98,12 @@ TableStore::Bytes TableStore::Wait(const puzzle_table& table,
     Bytes bytes = Get(table, PUZZLE_TABLE_WAIT);
     std::unique_lock lock(mutex_);
     const Entry& entry = entries_.find(absl::string_view(table.key))->second;
-    while (entry.build) {
+    const auto done = [&] { return !entry.build || (entry.bytes && !until_stored); };
+    while (!done()) {
       lock.unlock();
       if (!keep_waiting()) return nullptr;
       lock.lock();
-      finished_.wait_for(lock, std::chrono::milliseconds(5), [&] { return !entry.build; });
+      finished_.wait_for(lock, std::chrono::milliseconds(5), done);
     }
     if (bytes || entry.bytes) return bytes ? bytes : entry.bytes;
     failure = entry.failure;
@@ -197,6 +195,7 @@ void TableStore::Publish(const Build& build, const Bytes& bytes, bool on_disk) {
   build.entry.bytes = bytes;
   build.entry.used_at = Now();
   build.entry.on_disk = on_disk;
+  finished_.notify_all();
 }
 
 bool TableStore::MakeRoom(uint64_t bytes, uint64_t holding, double idle_seconds) {

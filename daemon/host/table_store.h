@@ -33,9 +33,11 @@ class TableStore {
   // Throws Failure if the engine describes the table wrongly.
   Bytes Get(const puzzle_table& table, puzzle_table_mode mode);
 
-  // Waits for a table that Get has started to be ready and stored, and calls `keep_waiting` every
-  // few milliseconds. Null if that returned false. Throws Failure if the table cannot be made.
-  Bytes Wait(const puzzle_table& table, const std::function<bool()>& keep_waiting);
+  // Waits for a table to be ready or, with `until_stored`, also on disk if it can be. Calls
+  // `keep_waiting` every few milliseconds. Null if that returned false. Throws Failure if the table
+  // cannot be made.
+  Bytes Wait(const puzzle_table& table, bool until_stored,
+             const std::function<bool()>& keep_waiting);
 
   // Takes bytes from the budget, as Budget::Take does, and evicts tables for that if it must: the
   // longest unused first, and none that was used in the last `idle_seconds`.

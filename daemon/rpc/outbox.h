@@ -121,14 +121,15 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
       sending_ = std::move(*oldest.reply);
       bytes_ -= oldest.bytes;
       slots_.pop_front();
-      if (!slots_.empty() && slots_.front()->reply) options.set_buffer_hint();
+      // gRPC never completes a buffered write that carries the call's headers.
+      if (has_written_ && !slots_.empty() && slots_.front()->reply) options.set_buffer_hint();
     } else if (oldest.news) {
       sending_.Clear();
       std::exchange(oldest.news, nullptr)(sending_);
     } else {
       return;
     }
-    writing_ = true;
+    writing_ = has_written_ = true;
     this->StartWrite(&sending_, options);
   }
 
@@ -161,6 +162,7 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   std::optional<grpc::Status> status_;
   bool wants_room_ = false;
   bool writing_ = false;
+  bool has_written_ = false;
   bool finished_ = false;
 };
 

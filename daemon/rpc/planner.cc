@@ -130,9 +130,13 @@ Work<v1::VerifyResponse> Planner::Plan(const v1::VerifyRequest& request, const C
   const auto effort =
       std::make_shared<Effort>(resources_, call, ReadLimits(request.limits(), policy_));
   HoldMoves(*effort, request.moves().size());
+  v1::VerifyRequest kept;  // Only what the job needs, which is what the budget counts.
+  kept.set_moves(request.moves());
+  kept.set_notation(request.notation());
+  kept.set_skip_analysis(request.skip_analysis());
   // A few bytes can stand for millions of moves, so even the reading is a job.
   return {
-      effort, [effort, question, request](v1::VerifyResponse& out, const auto&) {
+      effort, [effort, question, request = std::move(kept)](v1::VerifyResponse& out, const auto&) {
         const Play play = ReadPlay(question.board, request);
         WritePlay(question, play, out);
         if (!out.solved() && play.notation != Notation::kNumbers) {

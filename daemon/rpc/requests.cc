@@ -1,8 +1,7 @@
 #include "daemon/rpc/requests.h"
 
-#include <absl/random/random.h>
-
 #include <algorithm>
+#include <random>
 
 #include "engines/puzzle/goal.h"
 
@@ -58,8 +57,7 @@ Limits ReadLimits(const v1::Limits& limits, const TimePolicy& policy) {
         "limits.seconds");
   }
   const auto or_none = [](uint64_t limit) { return limit == 0 ? UINT64_MAX : limit; };
-  return {std::min(seconds, policy.max_seconds), or_none(limits.nodes()),
-          or_none(limits.memory_bytes())};
+  return {seconds, or_none(limits.nodes()), or_none(limits.memory_bytes()), policy.max_seconds};
 }
 
 Target ReadTarget(const v1::Target& target) {
@@ -111,7 +109,7 @@ Order ReadOrder(const v1::GenerateRequest& request, const Registry& registry) {
   Order order{.goal = ReadGoal(request.goal(), ReadSize(request.width(), request.height())),
               .count = std::max<uint64_t>(request.count(), 1),
               // Short enough to type, and to survive a JSON number.
-              .seed = request.has_seed() ? request.seed() : absl::BitGen()() >> 16,
+              .seed = request.has_seed() ? request.seed() : std::random_device()(),
               .engine = registry.Find(request.engine())};
   if (!request.has_length()) return order;
   if (request.length() > kMaxMoves) {

@@ -76,11 +76,12 @@ class BatchStream final
  private:
   using Response = v1::SolveBatchResponse;
 
-  // No solution is much longer than every tile crossing the board twice.
-  static size_t ReplyBytes(const v1::Board& board) {
+  // No engine's solution is much longer than every tile crossing the board; the caller's may be.
+  static size_t ReplyBytes(const v1::SolveRequest& request) {
+    const v1::Board& board = request.board();
     const size_t width = std::min<size_t>(board.width(), kMaxSide);
     const size_t height = std::min<size_t>(board.height(), kMaxSide);
-    return 256 + width * height * (width + height);
+    return 256 + width * height * (width + height) + request.known_blank_moves().size();
   }
 
   void OnRoom() override {
@@ -89,7 +90,7 @@ class BatchStream final
 
   void OnReadDone(bool ok) override {
     if (!ok) return Close(grpc::Status::OK);
-    const SlotPtr slot = AddSlot(ReplyBytes(request_.request().board()));
+    const SlotPtr slot = AddSlot(ReplyBytes(request_.request()));
     const auto receipt = std::make_shared<Receipt>(desk_.traffic, "SolveBatch", peer_);
     Response reply;
     try {

@@ -40,7 +40,7 @@ Failure TooLong(Size size, int longest, int length) {
       "length"};
 }
 
-uint64_t BytesOf(const Board& board) { return 96 + board.tiles().size() * sizeof(Tile); }
+uint64_t BytesOf(const Board& board) { return 128 + board.tiles().size() * sizeof(Tile); }
 
 }  // namespace
 
@@ -70,6 +70,9 @@ Generator::Generator(Effort& effort, Order order)
 std::optional<Board> Generator::Next() {
   if (made_ == order_.count || limit_ != Limit::kNone) return std::nullopt;
   effort_.Renew();
+  effort_.Poll();
+  limit_ = effort_.Reached();
+  if (limit_ != Limit::kNone) return std::nullopt;
   std::optional<Board> board;
   if (!order_.length) {
     do {

@@ -41,8 +41,11 @@ std::vector<TableInfo> Prepare(Effort& effort, const Board& goal, const Engine* 
     const bool fits =
         call.Run([&](const puzzle_host* host) { return next->prepare(&problem, host); });
     if (call.missed_table()) throw Failure(*call.missed_table());
+    if (effort.Reached() == Limit::kShutdown) {
+      throw Failure(kShuttingDown, "the daemon is shutting down before the tables are ready");
+    }
     if (effort.Reached() != Limit::kNone) {
-      throw Failure(kShuttingDown, "the call or the daemon ended before the tables were ready");
+      throw Failure(kDeadline, "the tables are not ready yet; call again, or with no deadline");
     }
     if (!fits) throw Failure(kOutOfMemory, "the tables do not fit puzzled's --memory-limit");
   }

@@ -17,6 +17,8 @@ namespace {
 
 // What an engine that promises an instant answer gets before the board goes to the queue after all.
 constexpr double kInstantSeconds = 0.002;
+// The most known moves that are replayed outside the queue.
+constexpr size_t kInstantMoves = 4096;
 
 bool Takes(const Engine& engine, Size size) {
   return std::cmp_less_equal(size.cells(), engine.max_cells);
@@ -70,18 +72,28 @@ Search::Search(Effort& effort, Question question)
                     engine->name, engine->max_cells, board.size().ToString(), board.size().cells()),
         "board");
   }
-  if (!known.empty() && !Solves(board, known, goal)) {
-    throw Failure(kInvalidMoves,
-                  "the known moves do not solve the board; give a whole solution, or none",
-                  "known_blank_moves");
-  }
+
   if (!IsSolvable(board, goal)) return;
   bounds_.emplace(board, goal, target);
   bounds_->RaiseLower(lower_bound);
-  if (!known.empty()) bounds_->Offer(std::move(question_.known), "");
+}
+
+void Search::AdoptKnownMoves() {
+  if (question_.known.empty()) return;
+  // Offer replays only what would be an improvement, which no moves are on a solved board.
+  const bool solve =
+      bounds_ && (bounds_->best() ? Solves(question_.board, question_.known, question_.goal)
+                                  : bounds_->Offer(std::move(question_.known), ""));
+  question_.known.clear();
+  if (solve) return;
+  throw Failure(kInvalidMoves,
+                "the known moves do not solve the board; give a whole solution, or none",
+                "known_blank_moves");
 }
 
 std::optional<Answer> Search::TryInstantly() {
+  if (question_.known.size() > kInstantMoves) return std::nullopt;
+  AdoptKnownMoves();
   if (!IsSettled()) {
     Choose();
     if (prover_.estimate > 0) return std::nullopt;
@@ -93,6 +105,7 @@ std::optional<Answer> Search::TryInstantly() {
 }
 
 Answer Search::Run(double seconds, const Watcher& watcher) {
+  AdoptKnownMoves();
   if (IsSettled()) return SoFar();
   ends_at_ = effort_.stopwatch().Seconds() + seconds;
   Reporter reporter(effort_, watcher);
@@ -108,7 +121,7 @@ Answer Search::Run(double seconds, const Watcher& watcher) {
   const absl::Cleanup unwatch = [&] { on_poll_ = nullptr; };
 
   Choose();
-  if (prover_.engine != nullptr && finder_.engine != nullptr) {
+  if (prover_.engine != nullptr && finder_.engine != nullptr && prover_.engine != finder_.engine) {
     Alternate();
   } else {
     TakeTurn(prover_.engine != nullptr ? *prover_.engine : *finder_.engine, kForever,
@@ -135,10 +148,13 @@ void Search::Choose() {
   for (const Engine* engine : engines) {
     if (!Takes(*engine, size)) continue;
     const double estimate = engine->estimate(&problem, call.host());
-    Choice& best = Proves(*engine) ? prover_ : finder_;
-    if (best.engine == nullptr || estimate < best.estimate) {
+    const auto consider = [&](Choice& best) {
+      if (best.engine != nullptr && !(estimate < best.estimate)) return;
       best = {engine, estimate >= 0 ? estimate : kForever};
-    }
+    };
+    if (Proves(*engine)) consider(prover_);
+    if (!Proves(*engine) || (engine->capabilities & PUZZLE_IMPROVES_WITH_TIME) != 0)
+      consider(finder_);
   }
   if (prover_.engine == nullptr && finder_.engine == nullptr) {
     throw Failure(kNoEngine, fmt::format("no loaded engine takes a {} board; check puzzled's "

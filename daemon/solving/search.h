@@ -50,15 +50,17 @@ using Watcher = std::function<void(const Progress&)>;
 // Not thread-safe. Keeps its reference to the effort.
 class Search {
  public:
-  // Throws Failure if the known moves are no solution, or the engine does not take the board.
+  // Throws Failure if the engine does not take the board.
   Search(Effort& effort, Question question);
   Search(const Search&) = delete;
 
-  // The answer, if it takes only microseconds. For a thread that must not be held up.
+  // The answer, if it takes only microseconds. For a thread that must not be held up. Throws as Run
+  // does.
   std::optional<Answer> TryInstantly();
 
   // Searches until the target is reached, or a limit of the effort, or `seconds` have passed. Call
-  // it in a job of the scheduler. Throws Failure if an engine fails or none takes the board.
+  // it in a job of the scheduler. Throws Failure if the known moves are no solution, if an engine
+  // fails, or if none takes the board.
   Answer Run(double seconds = kForever, const Watcher& watcher = nullptr);
 
  private:
@@ -69,6 +71,7 @@ class Search {
 
   enum class Until { kTarget, kFirstSolution, kGivingUp };
 
+  void AdoptKnownMoves();
   void Choose();
   void Alternate();
   void TakeTurn(const Engine& engine, double seconds, Until until);
@@ -80,7 +83,7 @@ class Search {
   Question question_;
   std::optional<Bounds> bounds_;  // Absent for an unsolvable board.
   Choice prover_;                 // The quickest to prove the shortest solution.
-  Choice finder_;                 // The quickest of the others to find any.
+  Choice finder_;                 // The quickest to find any and improve it.
   double ends_at_ = kForever;     // On the effort's stopwatch.
   std::atomic<const char*> searching_ = "";
   std::function<void()> on_poll_;

@@ -163,7 +163,8 @@ typedef struct puzzle_engine {
   /* [concurrent] Roughly how many seconds solve would take on one thread to prove the shortest
    * solution or, if it proves nothing, to find its first; may be infinite. The host picks the
    * engine that names the least. Return 0 to promise an answer in microseconds with no waiting,
-   * which skips the queue. Be as quick yourself; of the host, use only tables, in PEEK mode. */
+   * which skips the queue. Be as quick yourself; of the host, only read bounds and PEEK at tables.
+   */
   double (*estimate)(const puzzle_problem* problem, const puzzle_host* host);
 
   /* [concurrent] Searches, and reports through the host, until the bounds meet or poll is false. */

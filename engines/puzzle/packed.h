@@ -13,6 +13,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <utility>
 
@@ -106,12 +107,12 @@ class SparsePacking {
     auto rest = old.begin();
     for (const int cell : {std::min(blank, from), std::max(blank, from)}) {
       const auto at = find(cell);
-      out.insert(out.end(), rest, at);
+      std::copy(rest, at, std::back_inserter(out));
       rest = at;
       if (holds(at, cell)) key.hash ^= absl::HashOf(*rest++);
       Put(cell, cell == blank ? tile : start_.blank_home, out, key.hash);
     }
-    out.insert(out.end(), rest, old.end());
+    std::copy(rest, old.end(), std::back_inserter(out));
     return {out.data() + first, static_cast<uint32_t>(out.size() - first), key.hash};
   }
 

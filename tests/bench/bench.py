@@ -53,8 +53,14 @@ def read_boards(path):
 def seeded(size, count, walk=0):
     width, height = map(int, size.split("x"))
     source = random.Random(f"{size} {walk}")
-    return [boards.text(boards.walk(width, height, walk, source) if walk
-                        else boards.uniform(width, height, source)) for _ in range(count)]
+    return [
+        boards.text(
+            boards.walk(width, height, walk, source)
+            if walk
+            else boards.uniform(width, height, source)
+        )
+        for _ in range(count)
+    ]
 
 
 def size_of(line):
@@ -64,8 +70,14 @@ def size_of(line):
 def board_sets(options, defaults):
     if options.boards:
         return [(pathlib.Path(path).name, *read_boards(path)) for path in options.boards]
-    return [(f"{count} {size} " + (f"walks of {walk}" if walk else "uniform"),
-             seeded(size, count, walk), []) for size, count, walk in defaults]
+    return [
+        (
+            f"{count} {size} " + (f"walks of {walk}" if walk else "uniform"),
+            seeded(size, count, walk),
+            [],
+        )
+        for size, count, walk in defaults
+    ]
 
 
 def shortest(options):
@@ -82,12 +94,20 @@ def shortest(options):
             known = known or runs[0][1]
             assert all(lengths == known for _, lengths in runs), "a length is wrong"
         one, two = report
-        line = (f"{name}: mean length {statistics.mean(known):.2f}; {one:.3f} s; two threads "
-                f"{one / two:.2f}x; {megabytes:.0f} MB")
+        line = (
+            f"{name}: mean length {statistics.mean(known):.2f}; {one:.3f} s; two threads "
+            f"{one / two:.2f}x; {megabytes:.0f} MB"
+        )
         if options.baseline:
             command = options.baseline.format(side=board(lines[0])["width"])
-            done = subprocess.run(command, shell=True, input="\n".join(lines) + "\n", text=True,
-                                  capture_output=True, check=True)
+            done = subprocess.run(
+                command,
+                shell=True,
+                input="\n".join(lines) + "\n",
+                text=True,
+                capture_output=True,
+                check=True,
+            )
             assert list(map(int, done.stdout.split())) == known, "the baseline disagrees"
             seconds = float(re.search(r"seconds (\S+)", done.stderr)[1])
             line += f"; baseline {seconds:.2f} s: {seconds / one:.1f}x"
@@ -97,15 +117,32 @@ def shortest(options):
 def shapes(options):
     """Other sizes and goals, on one thread."""
     for size, goal, count, length in [
-            ("4x3", "last", 1000, 0), ("5x3", "last", 300, 0), ("8x2", "last", 20, 0),
-            ("5x4", "last", 30, 0), ("4x4", "snail", 300, 0),
-            ("4x4", "1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15", 300, 0), ("5x5", "snail", 10, 70)]:
+        ("4x3", "last", 1000, 0),
+        ("5x3", "last", 300, 0),
+        ("8x2", "last", 20, 0),
+        ("5x4", "last", 30, 0),
+        ("4x4", "snail", 300, 0),
+        ("4x4", "1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15", 300, 0),
+        ("5x5", "snail", 10, 70),
+    ]:
         with start(options, 1, size, goal=goal) as daemon:
-            lines = daemon.run("generate", "--size", size, "--goal", goal, "--count", count, "--seed",
-                               1, *(["--length", length] if length else [])).stdout.splitlines()
+            lines = daemon.run(
+                "generate",
+                "--size",
+                size,
+                "--goal",
+                goal,
+                "--count",
+                count,
+                "--seed",
+                1,
+                *(["--length", length] if length else []),
+            ).stdout.splitlines()
             seconds, lengths = prove(daemon, lines, "--goal", goal)
-        print(f"{size} to {goal}: {seconds / len(lines) * 1e3:.2f} ms a board; "
-              f"mean length {statistics.mean(lengths):.1f}")
+        print(
+            f"{size} to {goal}: {seconds / len(lines) * 1e3:.2f} ms a board; "
+            f"mean length {statistics.mean(lengths):.1f}"
+        )
 
 
 def cold(options):
@@ -125,19 +162,33 @@ def cold(options):
 
 def lengths(options):
     """Mean lengths within a time limit, with the boards spread over two threads."""
-    defaults = [(size, 4, 0) for size in options.sizes or
-                ["5x5", "6x6", "7x7", "10x10", "20x20", "50x50", "100x100"]]
+    defaults = [
+        (size, 4, 0)
+        for size in options.sizes or ["5x5", "6x6", "7x7", "10x10", "20x20", "50x50", "100x100"]
+    ]
     for name, lines, _ in board_sets(options, defaults):
         with start(options, 2, size_of(lines[0])) as daemon:
-            _, output = solve(daemon, lines, "--print", "json", "--notation", "blank",
-                              "--time-limit", options.time_limit)
+            _, output = solve(
+                daemon,
+                lines,
+                "--print",
+                "json",
+                "--notation",
+                "blank",
+                "--time-limit",
+                options.time_limit,
+            )
         answers = [json.loads(line) for line in output]
-        assert all(boards.solves(board(line), answer["moves"])
-                   for line, answer in zip(lines, answers, strict=True))
+        assert all(
+            boards.solves(board(line), answer["moves"])
+            for line, answer in zip(lines, answers, strict=True)
+        )
         mean = statistics.mean(len(answer["moves"]) for answer in answers)
         proven = sum(answer["lower_bound"] == len(answer["moves"]) for answer in answers)
-        print(f"{name} in {options.time_limit} s: {mean:.2f} moves, "
-              f"{mean / board(lines[0])['width'] ** 3:.3f} n^3; {proven} proven")
+        print(
+            f"{name} in {options.time_limit} s: {mean:.2f} moves, "
+            f"{mean / board(lines[0])['width'] ** 3:.3f} n^3; {proven} proven"
+        )
 
 
 def punctuality(options):
@@ -145,26 +196,37 @@ def punctuality(options):
     with start(options, 2) as daemon:
         for size in ("6x6", "10x10", "30x30", "100x100"):
             asked = [board(line) for line in seeded(size, 3)]
-            first = max(timed(lambda: daemon.rpc.Solve(board=each, target={"first_solution": 1}))[0]
-                        for each in asked)
-            late = max(timed(lambda: daemon.rpc.Solve(board=each, limits={"seconds": limit}))[0]
-                       - limit for each, limit in zip(asked, (0.005, 0.3, 2)))
+            first = max(
+                timed(lambda: daemon.rpc.Solve(board=each, target={"first_solution": 1}))[0]
+                for each in asked
+            )
+            late = max(
+                timed(lambda: daemon.rpc.Solve(board=each, limits={"seconds": limit}))[0] - limit
+                for each, limit in zip(asked, (0.005, 0.3, 2))
+            )
             print(f"{size}: first solution {first * 1e3:.1f} ms; at most {late * 1e3:.0f} ms late")
 
 
 def cli(options):
     """The CLI's own costs."""
     with start(options, 1, "3x3") as daemon:
-        pairs = [[timed(lambda: daemon.run(*words).check_returncode())[0]
-                  for words in (["solve", "8 6 7/2 5 4/3 0 1"], ["engines"])] for _ in range(100)]
+        pairs = [
+            [
+                timed(lambda: daemon.run(*words).check_returncode())[0]
+                for words in (["solve", "8 6 7/2 5 4/3 0 1"], ["engines"])
+            ]
+            for _ in range(100)
+        ]
         solving, empty = map(statistics.median, zip(*pairs))
-        print(f"puzzle solve: {solving * 1e3:.1f} ms; puzzle engines {empty * 1e3:.1f} ms: "
-              f"{solving / empty:.2f}x")
+        print(
+            f"puzzle solve: {solving * 1e3:.1f} ms; puzzle engines {empty * 1e3:.1f} ms: "
+            f"{solving / empty:.2f}x"
+        )
         known = boards.distances(3, 3)
         lines = [boards.text({"width": 3, "tiles": tiles}) for tiles in known]
         seconds, found = prove(daemon, lines)
         assert found == list(known.values())
-        print(f"all {len(lines)} 3x3 boards: {seconds:.2f} s, {seconds / len(lines) * 1e6:.1f} us each")
+        print(f"every 3x3 board: {seconds:.2f} s, {seconds / len(lines) * 1e6:.1f} us each")
 
 
 def uniformity(options):
@@ -181,7 +243,9 @@ def overhead(options):
         with subprocess.Popen([TOOLS / "empty_server", address], stdout=subprocess.PIPE) as empty:
             empty.stdout.read()
             try:
-                subprocess.run([TOOLS / "rpc_bench", "overhead", daemon.address, address], check=True)
+                subprocess.run(
+                    [TOOLS / "rpc_bench", "overhead", daemon.address, address], check=True
+                )
             finally:
                 empty.kill()
 
@@ -195,23 +259,46 @@ def compiled_part(name, threads, description):
     return part
 
 
-PARTS = {part.__name__: part for part in [
-    shortest, shapes, cold, lengths, punctuality, cli, uniformity, overhead,
-    compiled_part("floods", 1, "bfs against a std::map search, and bidirectional against bfs."),
-    compiled_part("features", 1, "Hints, analysis and generating, counted in 4x4 solves."),
-    compiled_part("fairness", 2, "Small requests while long searches hold every thread.")]}
+PARTS = {
+    part.__name__: part
+    for part in [
+        shortest,
+        shapes,
+        cold,
+        lengths,
+        punctuality,
+        cli,
+        uniformity,
+        overhead,
+        compiled_part("floods", 1, "bfs against a std::map search, and bidirectional against bfs."),
+        compiled_part("features", 1, "Hints, analysis and generating, counted in 4x4 solves."),
+        compiled_part("fairness", 2, "Small requests while long searches hold every thread."),
+    ]
+}
 
 
 def main():
     parser = argparse.ArgumentParser(
-        prog="tests/bench/run", formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="parts:\n" + "\n".join(f"  {name:12} {part.__doc__}" for name, part in PARTS.items()))
-    parser.add_argument("parts", nargs="*", choices=[*PARTS, []], metavar="PART", help="default: all")
-    parser.add_argument("--boards", nargs="+", metavar="FILE",
-                        help="for shortest and lengths: lines of BOARD, or BOARD TAB LENGTH")
-    parser.add_argument("--baseline", metavar="COMMAND",
-                        help="reads boards, prints lengths, and writes 'seconds S' to standard "
-                             "error; {side} stands for the width")
+        prog="tests/bench/run",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="parts:\n"
+        + "\n".join(f"  {name:12} {part.__doc__}" for name, part in PARTS.items()),
+    )
+    parser.add_argument(
+        "parts", nargs="*", choices=[*PARTS, []], metavar="PART", help="default: all"
+    )
+    parser.add_argument(
+        "--boards",
+        nargs="+",
+        metavar="FILE",
+        help="for shortest and lengths: lines of BOARD, or BOARD TAB LENGTH",
+    )
+    parser.add_argument(
+        "--baseline",
+        metavar="COMMAND",
+        help="reads boards, prints lengths, and writes 'seconds S' to standard "
+        "error; {side} stands for the width",
+    )
     parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold and lengths")
     parser.add_argument("--time-limit", type=float, default=5, help="for lengths; default 5")
     parser.add_argument("--cache-dir", default=BUILD / "bench-cache")

@@ -228,7 +228,7 @@ void Fairness(Stub& daemon) {
   for (const auto& [engine, side] :
        {std::pair("idastar", 7), {"auto", 7}, {"auto", 100}, {"bfs", 4}}) {
     std::deque<grpc::ClientContext> contexts(4);
-    std::vector<std::jthread> callers;
+    std::deque<std::jthread> callers;
     auto request = Uniform(side, 1, engine)[0];
     request.mutable_limits()->set_seconds(INFINITY);
     for (grpc::ClientContext& context : contexts) {

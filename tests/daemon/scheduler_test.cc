@@ -48,6 +48,8 @@ TEST(Scheduler, RefusesOneCallerTooManyButNotItsOwn) {
   EXPECT_FALSE(spinners[2].Start(scheduler));
   EXPECT_TRUE(spinners[0].Start(scheduler));
   EXPECT_GE(scheduler.load().queued, 1);
+  spinners[2].caller->Admit();
+  EXPECT_TRUE(spinners[2].Start(scheduler));
   for (Spinner& spinner : spinners) spinner.caller->Cancel();
 }
 

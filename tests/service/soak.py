@@ -73,11 +73,17 @@ class Tester:
         return 3
 
     def try_cancel(self):
-        request = {"board": boards.uniform(7, 7, self.random),
-                   "engine": self.random.choice(["auto", "bfs"])}
-        call = self.random.choice([lambda: self.rpc.Solve(**request, future=True),
-                                   lambda: self.rpc.WatchSolve(request=request),
-                                   lambda: self.rpc.SolveBatch([{"request": request}] * 5)])()
+        request = {
+            "board": boards.uniform(7, 7, self.random),
+            "engine": self.random.choice(["auto", "bfs"]),
+        }
+        call = self.random.choice(
+            [
+                lambda: self.rpc.Solve(**request, future=True),
+                lambda: self.rpc.WatchSolve(request=request),
+                lambda: self.rpc.SolveBatch([{"request": request}] * 5),
+            ]
+        )()
         time.sleep(self.random.random() / 10)
         call.cancel()
         return 0
@@ -118,4 +124,6 @@ def soak(seconds, prepare=True):
 
 if __name__ == "__main__":
     result = soak(float(sys.argv[1]))
-    print(f"{result.answers} answers right; MB in each fifth:", *(m // 10**6 for m in result.memory))
+    print(
+        f"{result.answers} answers right; MB in each fifth:", *(m // 10**6 for m in result.memory)
+    )

@@ -1,6 +1,7 @@
 """Each call, as a client in any language sees it."""
 
 import math
+import time
 
 import pytest
 
@@ -21,36 +22,46 @@ def test_solves_with_every_engine(rpc, engine):
     assert reply.statistics.nodes > 0
 
 
-@pytest.mark.parametrize("text, goal, moves", [
-    ("0", {}, ""),
-    ("1 2/3 0", {}, ""),
-    ("0 1 2", {}, "RR"),
-    ("1/0/2", {"standard": "STANDARD_GOAL_FIRST"}, "U"),
-    ("1 2 3/8 4 0/7 6 5", {"standard": "STANDARD_GOAL_SNAIL"}, "L"),
-    ("5 4/3 2/0 1", {"board": board("5 4/0 2/3 1")}, "U"),
-    ("2 1/3 0", {}, None),
-    ("3 1 2 0", {}, None),
-])
+@pytest.mark.parametrize(
+    "text, goal, moves",
+    [
+        ("0", {}, ""),
+        ("1 2/3 0", {}, ""),
+        ("0 1 2", {}, "RR"),
+        ("1/0/2", {"standard": "STANDARD_GOAL_FIRST"}, "U"),
+        ("1 2 3/8 4 0/7 6 5", {"standard": "STANDARD_GOAL_SNAIL"}, "L"),
+        ("5 4/3 2/0 1", {"board": board("5 4/0 2/3 1")}, "U"),
+        ("2 1/3 0", {}, None),
+        ("3 1 2 0", {}, None),
+    ],
+)
 def test_goals_and_unsolvable_boards(rpc, text, goal, moves):
     reply = rpc.Solve(board=board(text), goal=goal)
     assert enum(reply, "outcome") == ("UNSOLVABLE" if moves is None else "OPTIMAL")
     assert reply.blank_moves == (moves or "")
 
 
-@pytest.mark.parametrize("fields, expected, words", [
-    ({"board": board("1 1/2 0")}, ("INVALID_BOARD", "board"), "tile 1 appears twice"),
-    ({"board": {}}, ("INVALID_BOARD", "board"), "from 1 to 100"),
-    ({"board": {"width": 101, "height": 1, "tiles": range(101)}}, ("INVALID_BOARD", "board"), "100"),
-    ({"board": {"width": 2**31, "height": 2}}, ("INVALID_BOARD", "board"), "2147483648x2"),
-    ({"board": {**EASY, "tiles": [1] * 10**6}}, ("INVALID_BOARD", "board"), "not 1000000"),
-    ({"goal": {"board": board("1 2/3 0")}}, ("INVALID_GOAL", "goal"), "same shape"),
-    ({"goal": {"standard": 9}}, ("INVALID_GOAL", "goal"), "snail"),
-    ({"limits": {"seconds": math.nan}}, ("INVALID_FIELD", "limits.seconds"), "above 0"),
-    ({"limits": {"seconds": 0}}, ("INVALID_FIELD", "limits.seconds"), "above 0"),
-    ({"target": {"factor": 0.5}}, ("INVALID_FIELD", "target.factor"), "at least 1"),
-    ({"known_blank_moves": "DR"}, ("INVALID_MOVES", "known_blank_moves"), "do not solve"),
-    ({"known_blank_moves": "Dé"}, ("INVALID_MOVES", "known_blank_moves"), "move 2"),
-])
+@pytest.mark.parametrize(
+    "fields, expected, words",
+    [
+        ({"board": board("1 1/2 0")}, ("INVALID_BOARD", "board"), "tile 1 appears twice"),
+        ({"board": {}}, ("INVALID_BOARD", "board"), "from 1 to 100"),
+        (
+            {"board": {"width": 101, "height": 1, "tiles": range(101)}},
+            ("INVALID_BOARD", "board"),
+            "100",
+        ),
+        ({"board": {"width": 2**31, "height": 2}}, ("INVALID_BOARD", "board"), "2147483648x2"),
+        ({"board": {**EASY, "tiles": [1] * 10**6}}, ("INVALID_BOARD", "board"), "not 1000000"),
+        ({"goal": {"board": board("1 2/3 0")}}, ("INVALID_GOAL", "goal"), "same shape"),
+        ({"goal": {"standard": 9}}, ("INVALID_GOAL", "goal"), "snail"),
+        ({"limits": {"seconds": math.nan}}, ("INVALID_FIELD", "limits.seconds"), "above 0"),
+        ({"limits": {"seconds": 0}}, ("INVALID_FIELD", "limits.seconds"), "above 0"),
+        ({"target": {"factor": 0.5}}, ("INVALID_FIELD", "target.factor"), "at least 1"),
+        ({"known_blank_moves": "DR"}, ("INVALID_MOVES", "known_blank_moves"), "do not solve"),
+        ({"known_blank_moves": "Dé"}, ("INVALID_MOVES", "known_blank_moves"), "move 2"),
+    ],
+)
 def test_bad_requests_name_the_cause(rpc, fields, expected, words):
     *found, text = refusal(lambda: rpc.Solve(**{"board": EASY, **fields}))
     assert found == ["INVALID_ARGUMENT", *expected]
@@ -73,6 +84,16 @@ def test_a_batch_keeps_its_order_and_a_bad_board_fails_alone(rpc, random):
     del asked[500]
     for each, reply in zip(asked, replies, strict=True):
         assert boards.solves(each, reply.response.blank_moves)
+
+
+def test_a_batch_whose_second_board_ends_first_is_answered_on_a_quiet_channel(rpc, random):
+    slow = {"board": boards.uniform(7, 7, random), "engine": "idastar", "limits": {"seconds": 0.5}}
+    rpc.ListEngines()
+    time.sleep(0.5)
+    assert (
+        len(list(rpc.SolveBatch([{"request": slow}, {"request": {"board": EASY}}], timeout=20)))
+        == 2
+    )
 
 
 def test_watching_shows_bounds_that_close_in(rpc, random):
@@ -104,7 +125,10 @@ def test_the_largest_board_fits_a_default_client(rpc):
 def test_hint_rates_each_move(rpc):
     moves = rpc.Hint(board=EASY).moves
     assert [(m.blank_move, m.tile, m.lower_bound, m.upper_bound, m.best) for m in moves] == [
-        ("L", 1, 4, 4, False), ("R", 3, 4, 4, False), ("D", 2, 2, 2, True)]
+        ("L", 1, 4, 4, False),
+        ("R", 3, 4, 4, False),
+        ("D", 2, 2, 2, True),
+    ]
 
 
 def test_verify_finds_waste_illegal_moves_and_the_other_notation(rpc):
@@ -124,8 +148,10 @@ def test_lists_all_shortest_solutions_up_to_a_cap(rpc):
     *both, end = rpc.ListSolutions(board=TWO_SOLUTIONS, limits={"seconds": 100})
     assert (end.summary.count, end.summary.complete) == (2, True)
     assert both[0].blank_moves < both[1].blank_moves
-    assert all(len(each.blank_moves) == 52 and boards.solves(TWO_SOLUTIONS, each.blank_moves)
-               for each in both)
+    assert all(
+        len(each.blank_moves) == 52 and boards.solves(TWO_SOLUTIONS, each.blank_moves)
+        for each in both
+    )
     *one, end = rpc.ListSolutions(board=TWO_SOLUTIONS, max_solutions=1, limits={"seconds": 100})
     assert (one, end.summary.complete) == (both[:1], False)
     [end] = rpc.ListSolutions(board=board("2 1/3 0"))
@@ -140,14 +166,22 @@ def generated(rpc, **fields):
 def test_a_seed_always_gives_the_same_boards(rpc):
     assert generated(rpc, width=3, height=3, seed=1) == [[0, 4, 2, 3, 8, 1, 5, 7, 6]]
     assert generated(rpc, width=4, height=4, seed=1, length=30) == [
-        [2, 3, 4, 13, 1, 0, 5, 7, 6, 9, 12, 8, 10, 14, 11, 15]]
+        [2, 3, 4, 13, 1, 0, 5, 7, 6, 9, 12, 8, 10, 14, 11, 15]
+    ]
     [reply] = rpc.Generate(width=5, height=5)
     assert generated(rpc, width=5, height=5, seed=reply.seed) == [reply.boards[0].tiles]
     assert len(generated(rpc, width=4, height=4, count=5000)) == 5000
 
 
-@pytest.mark.parametrize("side, length, words", [
-    (3, 32, "more than 31"), (4, 81, "more than 80"), (4, 0, "at least 1"), (1, 1, "always solved")])
+@pytest.mark.parametrize(
+    "side, length, words",
+    [
+        (3, 32, "more than 31"),
+        (4, 81, "more than 80"),
+        (4, 0, "at least 1"),
+        (1, 1, "always solved"),
+    ],
+)
 def test_an_impossible_length_is_refused(rpc, side, length, words):
     code, reason, _, text = refusal(lambda: generated(rpc, width=side, height=side, length=length))
     assert (code, reason) == ("INVALID_ARGUMENT", "IMPOSSIBLE_LENGTH") and words in text
@@ -165,9 +199,17 @@ def test_tables_are_prepared_listed_and_deleted(rpc):
 
 def test_engines_status_and_health(daemon, rpc):
     assert [(each.name, each.proves_shortest) for each in rpc.ListEngines().engines] == [
-        ("anytime", False), ("bfs", True), ("bidirectional", True), ("idastar", True)]
+        ("anytime", False),
+        ("bfs", True),
+        ("bidirectional", True),
+        ("idastar", True),
+    ]
     status = rpc.GetStatus()
-    assert (status.pid, status.threads, status.memory_limit_bytes) == (daemon.process.pid, 2, 2**30)
+    assert (status.pid, status.threads, status.memory_limit_bytes) == (
+        daemon.process.pid,
+        2,
+        2**30,
+    )
     health = Client(rpc.channel, "grpc.health.v1.Health")
     for service in ("", "puzzle.v1.PuzzleSolver"):
         assert health.Check(service=service).status == 1

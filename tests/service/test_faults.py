@@ -24,12 +24,16 @@ def prepare_and_check(daemon):
     return last.tables
 
 
-@pytest.mark.parametrize("damage", [
-    lambda data: data[:len(data) // 2],
-    lambda data: b"",
-    lambda data: data[:-100] + bytes(byte ^ 255 for byte in data[-100:]),
-    lambda data: data[:8] + b"\x02" + data[9:],
-], ids=["truncated", "empty", "corrupted", "another version"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: b"",
+        lambda data: data[:-100] + bytes(byte ^ 255 for byte in data[-100:]),
+        lambda data: data[:8] + b"\x02" + data[9:],
+    ],
+    ids=["truncated", "empty", "corrupted", "another version"],
+)
 def test_a_damaged_table_is_rebuilt(tmp_path, damage):
     with Daemon(cache=tmp_path) as daemon:
         prepare_and_check(daemon)
@@ -53,8 +57,9 @@ def test_a_kill_during_a_build_leaves_only_sound_tables(tmp_path):
     with Daemon(cache=tmp_path) as daemon:
         assert building[0] not in [table.key for table in daemon.rpc.ListTables().tables]
         prepare_and_check(daemon)
-        reply = daemon.rpc.Solve(board=board("15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"),
-                                 limits={"seconds": 100})
+        reply = daemon.rpc.Solve(
+            board=board("15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"), limits={"seconds": 100}
+        )
         assert len(reply.blank_moves) == 52
         assert "table_discarded" not in daemon.log()
     assert not (tmp_path / ".partial").exists()
@@ -91,34 +96,50 @@ def test_two_daemons_share_a_cache(tmp_path):
 
 
 def test_unfit_plugins_are_skipped_and_a_third_party_engine_loads(tmp_path):
-    for source in (ENGINES / "bfs.so", FAULTY / "ancient.so", BUILD / "engines/example/deepening.so"):
+    for source in (
+        ENGINES / "bfs.so",
+        FAULTY / "ancient.so",
+        BUILD / "engines/example/deepening.so",
+    ):
         shutil.copy(source, tmp_path)
     whole = (ENGINES / "bfs.so").read_bytes()
     (tmp_path / "copy.so").write_bytes(whole)
-    (tmp_path / "half.so").write_bytes(whole[:len(whole) // 2])
+    (tmp_path / "half.so").write_bytes(whole[: len(whole) // 2])
     (tmp_path / "text.so").write_text("not a library\n" * 20)
     (tmp_path / "foreign.so").write_bytes(whole[:18] + b"\x08\x00" + whole[20:])
     with Daemon("--engine-dir", tmp_path) as daemon:
         assert [each.name for each in daemon.rpc.ListEngines().engines] == ["bfs", "deepening"]
-        for file, cause in [("ancient", "ABI version 0"), ("copy", "duplicate"), ("foreign", ""),
-                            ("half", "truncated"), ("text", "not a shared library")]:
-            assert any(f"{file}.so" in line and "plugin_skipped" in line and cause in line
-                       for line in daemon.log().splitlines())
+        for file, cause in [
+            ("ancient", "ABI version 0"),
+            ("copy", "duplicate"),
+            ("foreign", ""),
+            ("half", "truncated"),
+            ("text", "not a shared library"),
+        ]:
+            assert any(
+                f"{file}.so" in line and "plugin_skipped" in line and cause in line
+                for line in daemon.log().splitlines()
+            )
         reply = daemon.rpc.Solve(board=HARDEST, engine="deepening")
         assert (enum(reply, "outcome"), len(reply.blank_moves)) == ("OPTIMAL", 31)
         big = boards.goal(5, 5)
-        assert refusal(lambda: daemon.rpc.Solve(board=big, engine="deepening"))[1] == "BOARD_TOO_LARGE"
+        assert (
+            refusal(lambda: daemon.rpc.Solve(board=big, engine="deepening"))[1] == "BOARD_TOO_LARGE"
+        )
 
 
-@pytest.mark.parametrize("engine, cause", [
-    ("failing", r"ideas\nlevel=fake"), ("lying", "illegal"), ("boasting", "lower bound")])
+@pytest.mark.parametrize(
+    "engine, cause",
+    [("failing", r"ideas\nlevel=fake"), ("lying", "illegal"), ("boasting", "lower bound")],
+)
 def test_a_faulty_engine_fails_its_request_alone(tmp_path, engine, cause):
     shutil.copy(FAULTY / f"{engine}.so", tmp_path)
     shutil.copy(ENGINES / "bidirectional.so", tmp_path)
     with Daemon("--engine-dir", tmp_path) as daemon:
         moves = daemon.rpc.Solve(board=HARDEST).blank_moves
         code, reason, _, text = refusal(
-            lambda: daemon.rpc.Solve(board=HARDEST, engine=engine, known_blank_moves=moves))
+            lambda: daemon.rpc.Solve(board=HARDEST, engine=engine, known_blank_moves=moves)
+        )
         assert (code, reason) == ("INTERNAL", "ENGINE_FAILED") and cause in text
         assert daemon.rpc.Solve(board=HARDEST).blank_moves == moves
         assert all(line.startswith("time=") for line in daemon.log().splitlines())
@@ -127,8 +148,12 @@ def test_a_faulty_engine_fails_its_request_alone(tmp_path, engine, cause):
 def test_a_second_daemon_refuses_to_start():
     with Daemon(tcp=True) as daemon:
         for address in (daemon.address, daemon.tcp):
-            second = subprocess.run([PUZZLED, "--listen", address, "--cache-dir", daemon.cache],
-                                    capture_output=True, text=True, timeout=60)
+            second = subprocess.run(
+                [PUZZLED, "--listen", address, "--cache-dir", daemon.cache],
+                capture_output=True,
+                text=True,
+                timeout=60,
+            )
             assert second.returncode == 1 and "another daemon" in second.stderr
         assert daemon.run("engines").returncode == 0
 
@@ -162,8 +187,9 @@ def test_an_engine_that_never_polls_cannot_hold_up_the_exit(tmp_path):
 def test_an_idle_daemon_exits_but_not_under_an_open_stream():
     with Daemon("--idle-exit", 1) as daemon:
         finished = threading.Event()
-        replies = daemon.rpc.SolveBatch({"request": {"board": HARDEST}}
-                                        for wait in (0, 60) if not finished.wait(wait))
+        replies = daemon.rpc.SolveBatch(
+            {"request": {"board": HARDEST}} for wait in (0, 60) if not finished.wait(wait)
+        )
         next(replies)
         with pytest.raises(subprocess.TimeoutExpired):
             daemon.process.wait(2.2)
@@ -172,9 +198,11 @@ def test_an_idle_daemon_exits_but_not_under_an_open_stream():
 
 
 def test_a_dead_client_frees_its_threads(daemon, random):
-    script = ("import grpc, harness, sys\n"
-              "harness.Client(grpc.insecure_channel(sys.argv[1])).Solve("
-              f"board={boards.uniform(6, 6, random)}, engine='idastar', limits={{'seconds': 999}})")
+    script = (
+        "import grpc, harness, sys\n"
+        "harness.Client(grpc.insecure_channel(sys.argv[1])).Solve("
+        f"board={boards.uniform(6, 6, random)}, engine='idastar', limits={{'seconds': 999}})"
+    )
     with subprocess.Popen([sys.executable, "-Bc", script, daemon.address]) as client:
         wait_until(lambda: daemon.rpc.GetStatus().running == 1)
         client.kill()

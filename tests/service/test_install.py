@@ -12,9 +12,15 @@ from harness import BUILD, SANITIZED, SOURCE, Daemon
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not for installing")
 
-CONTENTS = ["bin/puzzle", "bin/puzzled", "include/puzzle_engine.h", "lib/puzzle/engines/idastar.so",
-            "lib/systemd/system/puzzled.service", "share/cmake/Puzzle/PuzzleConfig.cmake",
-            "share/puzzle/proto/puzzle/v1/puzzle.proto"]
+CONTENTS = [
+    "bin/puzzle",
+    "bin/puzzled",
+    "include/puzzle_engine.h",
+    "lib/puzzle/engines/idastar.so",
+    "lib/systemd/system/puzzled.service",
+    "share/cmake/Puzzle/PuzzleConfig.cmake",
+    "share/puzzle/proto/puzzle/v1/puzzle.proto",
+]
 
 
 def output(*command, **options):
@@ -48,7 +54,9 @@ def test_it_solves_for_a_user_who_is_not_root(prefix):
     options = {"env": {"HOME": str(home), "XDG_RUNTIME_DIR": str(home)}, "cwd": home, **user}
     puzzle = prefix / "bin/puzzle"
     try:
-        assert output(puzzle, "solve", "--print", "moves", "1 0 3/4 2 5/7 8 6", **options) == "2 5 6\n"
+        assert (
+            output(puzzle, "solve", "--print", "moves", "1 0 3/4 2 5/7 8 6", **options) == "2 5 6\n"
+        )
         pid = output("pgrep", "-f", f"^{prefix}/bin/puzzled").strip()
         assert str(BUILD) not in pathlib.Path(f"/proc/{pid}/maps").read_text()
     finally:
@@ -57,8 +65,16 @@ def test_it_solves_for_a_user_who_is_not_root(prefix):
 
 def test_the_example_engine_builds_against_the_installed_header(prefix, tmp_path):
     shutil.copytree(SOURCE / "engines/example", tmp_path / "source")
-    output("cmake", "-S", tmp_path / "source", "-B", tmp_path / "out", "-G", "Ninja",
-           f"-DCMAKE_PREFIX_PATH={prefix}")
+    output(
+        "cmake",
+        "-S",
+        tmp_path / "source",
+        "-B",
+        tmp_path / "out",
+        "-G",
+        "Ninja",
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+    )
     output("cmake", "--build", tmp_path / "out")
     with Daemon("--engine-dir", tmp_path / "out", program=prefix / "bin/puzzled") as daemon:
         assert daemon.run("solve", "3 1 2/4 5 6/7 8 0", "--print", "length").stdout == "16\n"

@@ -16,8 +16,12 @@ EASY = board("1 0 3/4 2 5/7 8 6")
 
 
 def occupy(daemon, count, random):
-    calls = [daemon.rpc.Solve(board=boards.uniform(7, 7, random), engine="idastar", limits=ENDLESS,
-                              future=True) for _ in range(count)]
+    calls = [
+        daemon.rpc.Solve(
+            board=boards.uniform(7, 7, random), engine="idastar", limits=ENDLESS, future=True
+        )
+        for _ in range(count)
+    ]
     wait_until(lambda: daemon.rpc.GetStatus().running == count)
     return calls
 
@@ -54,11 +58,15 @@ def test_open_streams_are_bounded():
 
 def test_the_operator_sets_the_default_time_limit_and_a_cap(random):
     with Daemon("--default-time-limit", 0.05, "--max-time-limit", 0.5) as daemon:
-        default, capped = (daemon.rpc.Solve(board=boards.uniform(7, 7, random), engine="idastar",
-                                            limits=limits) for limits in ({}, ENDLESS))
+        default, capped = (
+            daemon.rpc.Solve(board=boards.uniform(7, 7, random), engine="idastar", limits=limits)
+            for limits in ({}, ENDLESS)
+        )
         assert enum(default, "limit") == enum(capped, "limit") == "TIME"
         assert default.statistics.nodes < capped.statistics.nodes
         assert capped.statistics.search_seconds >= 0.5
+        *_, last = daemon.rpc.Generate(width=100, height=100, count=2**60)
+        assert enum(last, "limit") == "TIME"
 
 
 @pytest.mark.parametrize("side", [4, 5, 12])
@@ -76,16 +84,30 @@ def test_tables_that_do_not_fit_are_refused_and_boards_are_still_solved():
     with Daemon("--memory-limit", "64MiB") as daemon:
         _, reason, _, text = refusal(lambda: list(daemon.rpc.PrepareTables(width=4, height=4)))
         assert reason == "OUT_OF_MEMORY" and "--memory-limit" in text
-        reply = daemon.rpc.Solve(board=board("15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"), limits=ENDLESS)
+        reply = daemon.rpc.Solve(
+            board=board("15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"), limits=ENDLESS
+        )
         assert len(reply.blank_moves) == reply.lower_bound == 52
 
 
-@pytest.mark.parametrize("start", [
-    lambda rpc: rpc.Generate(width=30, height=30, count=10**12),
-    lambda rpc: rpc.SolveBatch(itertools.repeat(
-        {"request": {"board": boards.replay(boards.goal(40, 40), "UL"), "target": {"factor": 1e6},
-                     "known_blank_moves": "LR" * 20_000 + "RD"}})),
-], ids=["generate", "batch"])
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda rpc: rpc.Generate(width=30, height=30, count=10**12),
+        lambda rpc: rpc.SolveBatch(
+            itertools.repeat(
+                {
+                    "request": {
+                        "board": boards.replay(boards.goal(40, 40), "UL"),
+                        "target": {"factor": 1e6},
+                        "known_blank_moves": "LR" * 200_000 + "RD",
+                    }
+                }
+            )
+        ),
+    ],
+    ids=["generate", "batch"],
+)
 def test_a_stalled_reader_holds_bounded_memory_and_no_thread(start):
     with Daemon("--threads", 1) as daemon:
         stream = start(daemon.rpc)
@@ -110,7 +132,8 @@ def test_oversized_input_is_refused_under_a_cap_on_memory():
         assert refusal(lambda: rpc.Solve(board={**EASY, "tiles": [1] * 4_000_000}))[2] == "board"
         assert refusal(lambda: rpc.Verify(board=EASY, moves="R999999999"))[2] == "moves"
         assert refusal(lambda: rpc.Verify(board=EASY, moves="LR" * 1_900_000, notation=2))[1] == (
-            "OUT_OF_MEMORY")
+            "OUT_OF_MEMORY"
+        )
         assert refusal(lambda: next(rpc.Generate(width=2**32 - 1, height=2)))[2] == "width"
         assert refusal(lambda: next(rpc.Generate(width=9, height=9, length=2**31)))[2] == "length"
         assert SANITIZED or daemon.memory("VmHWM") < (16 + 64) * MIB

@@ -9,16 +9,31 @@ import urllib.request
 import grpc
 import pytest
 
-from harness import (PUZZLED, SOURCE, Client, Daemon, board, free_port, make_certificates, refusal,
-                     wait_until)
+from harness import (
+    PUZZLED,
+    SOURCE,
+    Client,
+    Daemon,
+    board,
+    free_port,
+    make_certificates,
+    refusal,
+    wait_until,
+)
 
 EASY = board("1 0 3/4 2 5/7 8 6")
 
 
 def test_by_default_the_socket_and_cache_are_the_users_alone(tmp_path):
-    env = {**os.environ, "XDG_RUNTIME_DIR": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    env = {
+        **os.environ,
+        "XDG_RUNTIME_DIR": str(tmp_path),
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+    }
     socket = tmp_path / "puzzle/puzzled.sock"
-    with subprocess.Popen([PUZZLED], env=env, umask=0, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [PUZZLED], env=env, umask=0, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             assert f'event=listening address="unix:{socket}"' in process.stderr.readline()
             assert "event=ready" in process.stderr.readline()
@@ -35,14 +50,17 @@ def test_by_default_the_socket_and_cache_are_the_users_alone(tmp_path):
     assert refused.returncode == 1 and "mode 0700" in refused.stderr
 
 
-@pytest.mark.parametrize("options, words", [
-    (["--listen", "0.0.0.0:0"], "--plaintext"),
-    (["--listen", "[::]:0"], "--plaintext"),
-    (["--listen", "unix-abstract:puzzle", "--plaintext"], "unix:PATH"),
-    (["--metrics", "0.0.0.0:0"], "--plaintext"),
-    (["--metrics", "0"], "--plaintext"),
-    (["--memory-limit", "lots"], "--memory-limit"),
-])
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        (["--listen", "0.0.0.0:0"], "--plaintext"),
+        (["--listen", "[::]:0"], "--plaintext"),
+        (["--listen", "unix-abstract:puzzle", "--plaintext"], "unix:PATH"),
+        (["--metrics", "0.0.0.0:0"], "--plaintext"),
+        (["--metrics", "0"], "--plaintext"),
+        (["--memory-limit", "lots"], "--memory-limit"),
+    ],
+)
 def test_unsafe_or_bad_options_are_refused(options, words):
     with pytest.raises(RuntimeError, match=words):
         Daemon(*options)
@@ -67,8 +85,15 @@ def test_tls_with_client_certificates(tmp_path):
         channel = grpc.secure_channel(daemon.tcp, credentials, [("grpc.enable_http_proxy", 0)])
         return Client(channel).Solve(board=EASY).blank_moves
 
-    with Daemon("--tls-cert", files / "server.pem", "--tls-key", files / "server.key",
-                "--tls-client-ca", files / "ca.pem", tcp=True) as daemon:
+    with Daemon(
+        "--tls-cert",
+        files / "server.pem",
+        "--tls-key",
+        files / "server.key",
+        "--tls-client-ca",
+        files / "ca.pem",
+        tcp=True,
+    ) as daemon:
         assert solve("client") == "DRD"
         assert refusal(lambda: solve("stranger"))[0] == "UNAVAILABLE"
         assert refusal(lambda: solve(None))[0] == "UNAVAILABLE"

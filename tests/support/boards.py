@@ -1,4 +1,4 @@
-"""Boards for end-to-end tests and benchmarks, as the Board message's fields, with the blank last."""
+"""Boards for tests and benchmarks, as the Board message's fields, with the blank last."""
 
 
 def goal(width, height):
@@ -61,5 +61,5 @@ def distances(width, height):
 def text(board):
     """The board on one line, for the CLI."""
     width, tiles = board["width"], board["tiles"]
-    rows = (tiles[first:first + width] for first in range(0, len(tiles), width))
+    rows = (tiles[first : first + width] for first in range(0, len(tiles), width))
     return "/".join(" ".join(map(str, row)) for row in rows)

@@ -22,8 +22,10 @@ SANITIZED = "PUZZLE_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_t
 def _load_protos():
     with tempfile.NamedTemporaryFile() as out:
         protos = sorted(SOURCE.glob("proto/**/*.proto"))
-        subprocess.run(["protoc", f"-I{SOURCE}/proto", "--include_imports", f"-o{out.name}",
-                        *protos], check=True)
+        subprocess.run(
+            ["protoc", f"-I{SOURCE}/proto", "--include_imports", f"-o{out.name}", *protos],
+            check=True,
+        )
         files = descriptor_pb2.FileDescriptorSet.FromString(out.read()).file
     pool = descriptor_pool.DescriptorPool()
     for file in files:
@@ -62,10 +64,15 @@ class Client:
 
     def _bind(self, service, method):
         request = message(method.input_type[1:])
-        kind = "_".join("stream" if streams else "unary"
-                        for streams in (method.client_streaming, method.server_streaming))
-        stub = getattr(self.channel, kind)(f"/{service}/{method.name}", request.SerializeToString,
-                                           message(method.output_type[1:]).FromString)
+        kind = "_".join(
+            "stream" if streams else "unary"
+            for streams in (method.client_streaming, method.server_streaming)
+        )
+        stub = getattr(self.channel, kind)(
+            f"/{service}/{method.name}",
+            request.SerializeToString,
+            message(method.output_type[1:]).FromString,
+        )
 
         def call(requests=None, *, timeout=120, future=False, **fields):
             sent = request(**fields) if requests is None else (request(**r) for r in requests)
@@ -97,17 +104,44 @@ def wait_until(condition, seconds=60):
 
 def run(*words, stdin="", env=None, timeout=120):
     """Runs the CLI to its end, and returns the CompletedProcess, with text."""
-    return subprocess.run([PUZZLE, *map(str, words)], input=stdin, text=True, capture_output=True,
-                          timeout=timeout, env={**os.environ, **(env or {})})
+    return subprocess.run(
+        [PUZZLE, *map(str, words)],
+        input=stdin,
+        text=True,
+        capture_output=True,
+        timeout=timeout,
+        env={**os.environ, **(env or {})},
+    )
 
 
 def make_certificates(folder):
     """Writes ca, server (for localhost), client and, from another CA, stranger: .pem and .key."""
+
     def issue(name, *options):
-        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                        "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2", "-subj",
-                        f"/CN={name}", "-keyout", f"{name}.key", "-out", f"{name}.pem", *options],
-                       cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [
+                "openssl",
+                "req",
+                "-x509",
+                "-newkey",
+                "ec",
+                "-pkeyopt",
+                "ec_paramgen_curve:prime256v1",
+                "-nodes",
+                "-days",
+                "2",
+                "-subj",
+                f"/CN={name}",
+                "-keyout",
+                f"{name}.key",
+                "-out",
+                f"{name}.pem",
+                *options,
+            ],
+            cwd=folder,
+            check=True,
+            capture_output=True,
+        )
 
     issue("ca")
     issue("stranger")
@@ -133,10 +167,22 @@ class Daemon:
         ready, tell = os.pipe()
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
-                [*wrapper, program, "--listen", self.address,
-                 *(["--listen", self.tcp] if tcp else []),
-                 "--cache-dir", self.cache, "--ready-fd", str(tell), *map(str, options)],
-                stderr=log, pass_fds=[tell], **popen)
+                [
+                    *wrapper,
+                    program,
+                    "--listen",
+                    self.address,
+                    *(["--listen", self.tcp] if tcp else []),
+                    "--cache-dir",
+                    self.cache,
+                    "--ready-fd",
+                    str(tell),
+                    *map(str, options),
+                ],
+                stderr=log,
+                pass_fds=[tell],
+                **popen,
+            )
         os.close(tell)
         with os.fdopen(ready, "rb") as pipe:
             if not pipe.read(1):
@@ -180,9 +226,15 @@ def refusal(call):
         call()
     except grpc.RpcError as error:
         encoded = dict(error.trailing_metadata()).get("grpc-status-details-bin", b"")
-        details = {detail.TypeName(): message(detail.TypeName()).FromString(detail.value)
-                   for detail in message("google.rpc.Status").FromString(encoded).details}
+        details = {
+            detail.TypeName(): message(detail.TypeName()).FromString(detail.value)
+            for detail in message("google.rpc.Status").FromString(encoded).details
+        }
         info, bad = details.get("google.rpc.ErrorInfo"), details.get("google.rpc.BadRequest")
-        return (error.code().name, info and info.reason, bad and bad.field_violations[0].field,
-                error.details())
+        return (
+            error.code().name,
+            info and info.reason,
+            bad and bad.field_violations[0].field,
+            error.details(),
+        )
     raise AssertionError("the call succeeded")
