@@ -12,8 +12,10 @@ constexpr double kNodesToCalibrate = 20'000;
 constexpr uint64_t kBlindNodes = 200'000;
 
 // Before a pass of this many nodes, this share of them goes to hunting for solutions.
-#define kLeastNodesToHunt TUNE("HMIN", 1e6)
-#define kHuntShare TUNE("HSHARE", 0.04)
+constexpr double kLeastNodesToHunt = 1e6;
+constexpr double kHuntShare = 0.03;
+// Of the lower bound: the longest solution that a hunt looks for.
+constexpr double kLongestHunted = 1.2;
 
 // What a better tree may take off a forecast.
 constexpr double kHopeFromImprovement = 4;
@@ -22,7 +24,8 @@ constexpr double kHopeFromImprovement = 4;
 // nodes lie far from the goal, and a solution loses its last two moves of slack near it. So
 // allowing those two moves there costs little, and usually saves that pass.
 Limit WithLookAhead(int bound) {
-  const double near = std::min(TUNE("HA", 0.63) * bound, TUNE("H", 20) + TUNE("HB", 0.25) * bound);
+  // Measured on 4x4 and 5x5. Ten per cent either way hardly matters.
+  const double near = std::min(0.63 * bound, 20 + 0.25 * bound);
   return {bound, bound + 2, static_cast<int>(near * Limit::kOne)};
 }
 
@@ -30,7 +33,7 @@ Limit WithLookAhead(int bound) {
 // those that are spending their slack no faster than a solution tends to.
 Limit Corridor(int estimate, int margin, int length) {
   // Estimates below this are mostly exact, and need no slack.
-  const double exact = std::min<double>(TUNE("HNEAR", 12), estimate / 2.0);
+  const double exact = std::min(12.0, estimate / 2.0);
   const double slope = (estimate + margin - exact) / (length - exact);
   return {0, length, (estimate + margin) * Limit::kOne, static_cast<int>(slope * Limit::kOne)};
 }
@@ -105,7 +108,7 @@ class Deepening {
   void Hunt(double nodes) {
     for (double last_nodes = 0; nodes > 0 && GoesOn();) {
       const int upper = host_.UpperBound();
-      const int length = std::min<int>(upper - 1, host_.LowerBound() * TUNE("HOVER", 1.2));
+      const int length = std::min<int>(upper - 1, host_.LowerBound() * kLongestHunted);
       if (tree_.Estimate() + margin_ >= length) return;  // No narrower than the whole tree.
       const Limit corridor = Corridor(tree_.Estimate(), margin_, length);
       Pass pass(host_, poll_, corridor, static_cast<uint64_t>(std::min(nodes, 1e18)));

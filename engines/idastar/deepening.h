@@ -7,16 +7,6 @@
 
 namespace puzzle {
 
-inline double P(const char* name, double fallback) {
-  const char* v = getenv(name);
-  return v ? atof(v) : fallback;
-}
-#define TUNE(name, x)                   \
-  ([] {                                 \
-    static const double v = P(name, x); \
-    return v;                           \
-  }())
-
 // Predicts the nodes of a pass from those of the last two. A plain value.
 class Forecast {
  public:

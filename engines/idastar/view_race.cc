@@ -7,14 +7,14 @@
 namespace puzzle {
 namespace {
 
-#define kLeastNodesToRace TUNE("RMIN", 200'000)
+constexpr double kLeastNodesToRace = 200'000;
 // Passes grow more slowly than this on thin boards, which need not race before each.
-#define kGrowthToRaceAgain TUNE("RAGAIN", 4)
+constexpr double kGrowthToRaceAgain = 4;
 // What one heat may cost, as a share of the pass.
-#define kHeatShare TUNE("RSHARE", 0.05)
+constexpr double kHeatShare = 0.05;
 
 // Relative. About half of the nodes that one view lets through reach each further one.
-double Cost(uint64_t nodes, size_t views) { return nodes * (1 + TUNE("RCOST", 0.5) * (views - 1)); }
+double Cost(uint64_t nodes, size_t views) { return nodes * (1 + 0.4 * (views - 1)); }
 
 PatternTree FirstTree(const Position& position, std::span<const View> views, Automaton automaton) {
   const size_t count = std::min<size_t>(views.size(), 2);

@@ -1,0 +1,1 @@
+puzzle_test(patterns_test SOURCES patterns_test.cc LINKS puzzle_patterns)
