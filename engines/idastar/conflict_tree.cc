@@ -109,6 +109,7 @@ void ConflictTree::Search(const Moves& path, Pass& pass) const {
   ConflictBoard board = Follow(path);
   std::vector<Frame> frames;
   uint64_t nodes = 0;
+  uint64_t gambles = 0;
   for (unsigned untried = MovesAfter(board, path); untried != 0 || !frames.empty();) {
     if (untried == 0) {
       board.Undo(frames.back().change);
@@ -119,9 +120,11 @@ void ConflictTree::Search(const Moves& path, Pass& pass) const {
     const Move move = static_cast<Move>(std::countr_zero(untried));
     untried &= untried - 1;
     const ConflictBoard::Change change = board.Slide(move);
-    if (board.estimate() > limit.MaxEstimate(static_cast<int>(path.size() + frames.size()) + 1)) {
+    const int depth = static_cast<int>(path.size() + frames.size()) + 1;
+    if (board.estimate() > limit.MaxEstimate(depth)) {
       board.Undo(change);
     } else {
+      gambles += depth + board.estimate() > limit.exhaustive ? 1 : 0;
       frames.push_back({change, static_cast<uint8_t>(untried)});
       untried = board.LegalMoves() & ~Bit(Opposite(move));
     }
@@ -131,12 +134,12 @@ void ConflictTree::Search(const Moves& path, Pass& pass) const {
       untried = 0;
     }
     if (++nodes == kNodesPerPoll || solved) {
-      if (!pass.Poll(std::exchange(nodes, 0))) return;
+      if (!pass.Poll(std::exchange(nodes, 0), std::exchange(gambles, 0))) return;
       limit = pass.limit();
       memory.Resize(2 * sizeof(Frame) * (frames.capacity() + kNodesPerPoll));
     }
   }
-  pass.Poll(nodes);
+  pass.Poll(nodes, gambles);
 }
 
 }  // namespace puzzle

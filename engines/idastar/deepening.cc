@@ -20,14 +20,32 @@ constexpr double kLongestHunted = 1.2;
 // What a better tree may take off a forecast.
 constexpr double kHopeFromImprovement = 4;
 
-// Refuting `bound` leaves the whole next pass to find a solution of two moves more. But nearly all
-// nodes lie far from the goal, and a solution loses its last two moves of slack near it. So
-// allowing those two moves there costs little, and usually saves that pass.
-Limit WithLookAhead(int bound) {
-  // Measured on 4x4 and 5x5. Ten per cent either way hardly matters.
-  const double near = std::min(0.63 * bound, 20 + 0.25 * bound);
-  return {bound, bound + 2, static_cast<int>(near * Limit::kOne)};
-}
+// Refuting a bound leaves the whole next pass to find a solution of two moves more. But nearly all
+// nodes lie far from the goal, and a solution mostly spends its last two moves of slack near it.
+// So allowing those two moves there costs little, and usually saves that pass.
+class LookAhead {
+ public:
+  Limit For(int bound) {
+    if (!measured_) near_ = std::min(0.63 * bound, 20 + 0.25 * bound);
+    return {bound, bound + 2, static_cast<int>(near_ * Limit::kOne)};
+  }
+
+  // Moves what counts as near to where the extra nodes are worth the misses that they avoid. The
+  // constants are fitted to 4x4 and 5x5 boards.
+  void Adjust(const Pass& pass) {
+    constexpr double kChildren = 2.1;
+    if (pass.nodes() < 3000) return;
+    measured_ = true;
+    const double extra = kChildren * (pass.gambles() + 1);
+    const double cost = extra / std::max(pass.nodes() - extra, 1.0);
+    const double worth = 0.4 * std::exp((23 - near_) / 13);
+    near_ += std::clamp(std::round(3 * std::log(worth / cost)), -4.0, 6.0);
+  }
+
+ private:
+  bool measured_ = false;
+  double near_ = 0;  // The largest estimate that gets the two moves.
+};
 
 // The nodes below a line from `margin` above the root's estimate to a solution of `length` moves:
 // those that are spending their slack no faster than a solution tends to.
@@ -78,13 +96,14 @@ class Deepening {
   }
 
   void Refute(int bound) {
-    const Limit limit = strategy_.gambles ? WithLookAhead(bound) : Limit::Exactly(bound);
+    const Limit limit = strategy_.gambles ? look_ahead_.For(bound) : Limit::Exactly(bound);
     Pass pass(host_, poll_, limit, forecast_.empty() ? kBlindNodes : Pass::kNoCap);
     const double expected = forecast_.Nodes(bound);
     const double seconds = expected > kBlindNodes ? host_.SecondsLeft() : HUGE_VAL;
     if (pass.Run(tree_, expected)) {
       host_.ReportLowerBound(std::min(bound + 2, host_.UpperBound()));
       forecast_.Record(bound, pass.nodes());
+      look_ahead_.Adjust(pass);
       if (std::isfinite(seconds) && pass.nodes() > kBlindNodes) {
         seconds_per_node_ = (seconds - host_.SecondsLeft()) / pass.nodes();
       }
@@ -124,6 +143,7 @@ class Deepening {
   const PollFunction& poll_;
   const Strategy& strategy_;
   Forecast forecast_;
+  LookAhead look_ahead_;
   double seconds_per_node_;  // With the threads that the host has been lending.
   int margin_ = 0;           // Of the next corridor.
 };

@@ -63,28 +63,22 @@ void Prune(const KernelTask& task, Batch& batch, NodeStack& stack) {
   }
 }
 
-// Gives each node its step in the trail and its next state. Returns whether any is a goal.
-bool Admit(Automaton automaton, Batch batch, NodeStack& stack) {
+// Gives each node its step in the trail and its next state.
+void Admit(Automaton automaton, Batch batch, NodeStack& stack) {
   uint32_t* states = batch.column(Node::kAutomaton);
   uint32_t* links = batch.column(Node::kLink);
   const uint32_t first_step = std::exchange(stack.steps, stack.steps + batch.count);
   uint32_t* trail = stack.trail.data() + first_step;
-  Mask goals = InUse(batch, batch.count);
   for (int i = 0; i < batch.count; i += kLaneCount) {
     const Words index = hn::IfThenElseZero(InUse(batch, i), Read(states + i));
     Write(Gather(automaton.words(), index), states + i);
 
     const Words link = Read(links + i);
+    const Words before = hn::ShiftRight<Node::kDepthBits>(link);
     const Words step = hn::Add(hn::Iota(kLanes, 0), All(first_step + i));
-    Write(hn::Or(hn::ShiftLeft<2>(hn::ShiftRight<Node::kDepthBits>(link)), Low(index, 3)),
-          trail + i);
+    Write(hn::Or(hn::ShiftLeft<2>(before), Low(index, 3)), trail + i);
     Write(hn::Or(hn::ShiftLeft<Node::kDepthBits>(step), Low(link, Node::kDepthMask)), links + i);
-
-    const Words summary = Read(batch.column(Node::kViews) + i);
-    const Mask home = IsZero(hn::ShiftRight<ViewState::kEstimateShift>(summary));
-    goals = hn::Or(goals, hn::And(home, InUse(batch, i)));
   }
-  return !hn::AllFalse(kLanes, goals);
 }
 
 uint32_t ShallowestGoal(Batch batch) {
@@ -113,6 +107,23 @@ void DropDeadEnds(Batch& batch) {
   }
 }
 
+// Counts the gambles, and looks for goals.
+void Survey(const KernelTask& task, Batch batch, KernelResult& result) {
+  Mask goals = InUse(batch, batch.count);
+  for (int i = 0; i < batch.count; i += kLaneCount) {
+    Ints summary = hn::Zero(kSignedLanes);
+    for (const KernelView& view : task.views) {
+      summary = hn::Max(summary, Signed(Read(batch.column(view.first_word) + i)));
+    }
+    const Words estimate = hn::ShiftRight<ViewState::kEstimateShift>(Unsigned(summary));
+    const Words depth = Low(Read(batch.column(Node::kLink) + i), Node::kDepthMask);
+    const Mask gambles = Less(All(task.limit.exhaustive), hn::Add(depth, estimate));
+    result.gambles += hn::CountTrue(kLanes, hn::And(gambles, InUse(batch, i)));
+    goals = hn::Or(goals, hn::And(IsZero(estimate), InUse(batch, i)));
+  }
+  if (!hn::AllFalse(kLanes, goals)) result.goal = ShallowestGoal(batch);
+}
+
 int BatchStart(int size) {
   if (size > NodeStack::kCrowded) return size - 1;
   return std::max(size - NodeStack::kBatch, 0) & -NodeStack::kBatchAlignment;
@@ -129,7 +140,8 @@ KernelResult ExpandLanes(const KernelTask& task, NodeStack& stack, int rounds) {
     ChooseMoves(batch);
     result.nodes += batch.count;
     prune(task, batch, stack);
-    if (Admit(task.automaton, batch, stack)) result.goal = ShallowestGoal(batch);
+    Admit(task.automaton, batch, stack);
+    Survey(task, batch, result);
     DropDeadEnds(batch);
     stack.size = first + batch.count;
   }

@@ -47,7 +47,8 @@ struct KernelTask {
 };
 
 struct KernelResult {
-  uint64_t nodes = 0;  // Generated.
+  uint64_t nodes = 0;    // Generated.
+  uint64_t gambles = 0;  // Followed, though beyond the exhaustive limit.
   // The link of the shallowest goal that the last round reached. Valid until the stack changes.
   std::optional<uint32_t> goal;
 };

@@ -4,6 +4,7 @@
 
 namespace puzzle {
 
+static_assert(NodeStack::kColumnLength % NodeStack::kBatchAlignment == 0);
 static_assert(NodeStack::kColumnLength * NodeStack::kMaxDepth + NodeStack::kTrailLength <
                   1 << (32 - Node::kDepthBits),
               "a link must reach every step, even if no two paths share one");

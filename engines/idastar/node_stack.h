@@ -28,7 +28,7 @@ struct Node {
 // The kernel works on the members directly. Large, and of use only after Reset. Not thread-safe.
 struct NodeStack {
   static constexpr int kMaxDepth = 500;  // No board with tables needs as many moves.
-  static constexpr int kBatch = 128;
+  static constexpr int kBatch = 96;
   // A batch starts at a multiple of this, so that its vectors do not straddle cache lines.
   static constexpr int kBatchAlignment = 8;
   static constexpr int kMaxChildren = 4 * (kBatch + kBatchAlignment);

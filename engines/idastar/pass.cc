@@ -5,19 +5,20 @@
 namespace puzzle {
 namespace {
 
-constexpr double kLeastSecondsToSplit = 1e-3;
+// Splitting lets threads share a pass. On one thread it only finds solutions sooner.
+constexpr double kLeastSecondsToShare = 1e-3;
+constexpr double kLeastSecondsToOrder = 1e-2;
 // A subtree starts and ends with batches that are nearly empty, so it should not be too small.
-constexpr double kSecondsPerSubtree = 4e-4;
+constexpr double kSecondsPerSubtree = 1e-3;
 constexpr int kLeastSubtreesPerThread = 8;
-constexpr int kMostSubtreesPerThread = 512;
-constexpr int kSplitsPerPoll = 32;
+constexpr int kMostSubtreesPerThread = 1024;
 
 }  // namespace
 
 bool Pass::Run(const Tree& tree, double expected_nodes) {
   const int threads = host_.threads();
   const double seconds = expected_nodes * tree.SecondsPerNode();
-  if (threads == 1 || seconds < kLeastSecondsToSplit) {
+  if (seconds < (threads == 1 ? kLeastSecondsToOrder : kLeastSecondsToShare)) {
     tree.Search({}, *this);
   } else {
     const double count =
@@ -27,32 +28,34 @@ bool Pass::Run(const Tree& tree, double expected_nodes) {
     host_.ParallelFor(subtrees.size(), [&](uint64_t index, int) {
       if (!stopped_) tree.Search(subtrees[index].path, *this);
     });
-    Poll(0);  // The host skips tasks only once this is false.
+    Poll();  // The host skips tasks only once this is false.
   }
   return !stopped_;
 }
 
-bool Pass::Poll(uint64_t nodes) {
+bool Pass::Poll(uint64_t nodes, uint64_t gambles) {
+  gambles_ += gambles;
   if (!poll_(nodes)) stopped_ = true;
   if ((nodes_ += nodes) > max_nodes_) stopped_ = true;
   return !stopped_;
 }
 
 // Divides the tree into about `count` subtrees, by dividing the one that looks largest each time.
-// Returns them largest first, so that no thread is left with a long one at the end.
+// Returns them nearest to the goal first: those are the likeliest to hold a solution.
 std::vector<Subtree> Pass::Split(const Tree& tree, size_t count) {
   const auto looks_smaller = [](const Subtree& a, const Subtree& b) {
-    const auto cost = [](const Subtree& s) { return 3 * s.path.size() + 2 * s.estimate; };
-    return cost(a) > cost(b);
+    const auto spent = [](const Subtree& s) {
+      return std::pair(s.path.size() + s.estimate, s.path.size());
+    };
+    return spent(a) > spent(b);
   };
   std::vector<Subtree> heap = {{{}, tree.Estimate()}};
   // In a narrow tree the count may never be reached, and paths would grow long.
   for (size_t splits = 1; !heap.empty() && heap.size() < count && splits < 4 * count; ++splits) {
-    if (splits % kSplitsPerPoll == 0 && !Poll(0)) return {};
     std::ranges::pop_heap(heap, looks_smaller);
     std::vector<Subtree> children = tree.Children(heap.back().path);
     heap.pop_back();
-    nodes_ += children.size();
+    if (!Poll(children.size())) return {};
     for (Subtree& child : children) {
       if (child.estimate > limit().MaxEstimate(static_cast<int>(child.path.size()))) continue;
       if (child.estimate == 0) {
@@ -63,8 +66,7 @@ std::vector<Subtree> Pass::Split(const Tree& tree, size_t count) {
       std::ranges::push_heap(heap, looks_smaller);
     }
   }
-  std::ranges::sort_heap(heap, looks_smaller);
-  std::ranges::reverse(heap);
+  std::ranges::stable_sort(heap, {}, &Subtree::estimate);
   return heap;
 }
 

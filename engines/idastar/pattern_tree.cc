@@ -76,7 +76,7 @@ void PatternTree::Search(const Moves& path, Pass& pass) const {
       moves.insert(moves.begin(), path.begin(), path.end());
       pass.host().ReportSolution(moves);
     }
-    if (!pass.Poll(result.nodes)) return;
+    if (!pass.Poll(result.nodes, result.gambles)) return;
   }
 }
 

@@ -13,11 +13,7 @@ using Whereabouts = std::array<uint8_t, kMaxTableCells>;
 Whereabouts Locate(const Position& position, Symmetry symmetry) {
   const Size size = position.size;
   Whereabouts image;
-  for (int row = 0, cell = 0; row < size.height; ++row) {
-    for (int column = 0; column < size.width; ++column, ++cell) {
-      image[cell] = symmetry.Apply(size, cell);
-    }
-  }
+  for (int cell = 0; cell < size.cells(); ++cell) image[cell] = symmetry.Apply(size, cell);
   Whereabouts cells{};
   for (int cell = 0; cell < size.cells(); ++cell) cells[image[position.cells[cell]]] = image[cell];
   return cells;

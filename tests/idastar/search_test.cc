@@ -68,8 +68,9 @@ class Solver {
 int PlainLength(const Board& board, const Board& goal) {
   TestHost host;
   std::deque<Tier> none;
-  SolveWith(host, board, goal,
-            [&](const Position& position, Host h) { Solve(position, none, h, {.gambles = false}); });
+  SolveWith(host, board, goal, [&](const Position& position, Host h) {
+    Solve(position, none, h, {.gambles = false});
+  });
   return host.proven_length();
 }
 
@@ -199,8 +200,8 @@ TEST(Kernel, StaysWithinItsStackAndKeepsEveryPath) {
     return node;
   };
   const int words = Node::kViews + 1 + view.pattern_count;
-  const KernelTask task{start.size, tables.automaton, {&view, 1}, words,
-                        Limit::Exactly(NodeStack::kMaxDepth)};
+  const KernelTask task{
+      start.size, tables.automaton, {&view, 1}, words, Limit::Exactly(NodeStack::kMaxDepth)};
   const auto stack = std::make_unique<NodeStack>();
   stack->Reset(look_up(start), words);
   for (int i = 0; i < 40; ++i) {
