@@ -12,6 +12,7 @@ if(NOT PUZZLE_RPC)
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(RapidJSON REQUIRED)
 
 add_executable(puzzle
   main.cc options.cc
@@ -21,6 +22,7 @@ add_executable(puzzle
   rpc/window.cc)
 target_link_libraries(puzzle PRIVATE
   client_text puzzle_proto absl::cleanup absl::synchronization CLI11::CLI11 Threads::Threads)
+target_include_directories(puzzle SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_compile_definitions(puzzle PRIVATE
   PUZZLE_VERSION="${PROJECT_VERSION}" PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
 # Loading shared libraries is most of a short command's time.

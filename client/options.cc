@@ -46,6 +46,17 @@ Size ToSize(const std::string& text) try {
   throw UsageError(error.what());
 }
 
+// Leaves out which options exclude which, as the errors tell that.
+class PlainFormatter : public CLI::Formatter {
+ public:
+  PlainFormatter() { column_width(26); }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const bool has_value = option->get_expected_min() > 0 && option->nonpositional();
+    return has_value ? " " + option->get_type_name() : "";
+  }
+};
+
 // Declares the options of one command.
 class Grammar {
  public:
@@ -83,8 +94,7 @@ class Grammar {
   void Hint() {
     Boards();
     Search("1");
-    app_.add_option("--known", options_.known,
-                    "The rest of the last hint's solution, or its file; the next is never longer")
+    app_.add_option("--known", options_.known, "The rest of the last hint's solution, or its file")
         ->type_name("MOVES");
     Print({"text", "moves", "json"});
     NotationOption();
@@ -93,7 +103,9 @@ class Grammar {
   void Verify() {
     app_.add_option("board", options_.input, "A board, or its file (default: standard input)")
         ->type_name("");
-    Words("moves,--moves", options_.moves, "The moves, or their file (default: standard input)");
+    Words("sequence", options_.moves, "The moves, or their file (default: standard input)");
+    app_.add_option("--moves", options_.moves, "The same, for a board on standard input")
+        ->type_name("MOVES");
     Shape();
     Search("10");
     app_.add_flag("--no-analysis", options_.skip_analysis, "Only replay the moves");
@@ -142,8 +154,7 @@ class Grammar {
       return app_.add_option(name, path, help)->type_name("FILE")->group(kServerGroup);
     };
     app_.add_option("--server", server.addresses,
-                    "unix:PATH or HOST:PORT, with commas between several (default: $PUZZLE_SERVER, "
-                    "or a daemon of your own)")
+                    "unix:PATH, HOST:PORT or a list (default: $PUZZLE_SERVER, or your own)")
         ->type_name("ADDRESS")
         ->allow_extra_args(false)
         ->delimiter(',')
@@ -251,7 +262,7 @@ class Grammar {
   void NotationOption() {
     const std::vector<std::string> names = {"numbers", "blank", "tile"};
     Choice<Notation>("--notation", options_.notation, names, names,
-                     "The tiles to slide, or letters for the way that the blank or the tile goes");
+                     "The tiles to slide, or letters for where the blank or the tile goes");
   }
 
   CLI::App& app_;
@@ -322,6 +333,7 @@ std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
   app.set_version_flag("--version", "puzzle " PUZZLE_VERSION);
   app.require_subcommand(0, 1);
   app.footer(kFooter);
+  app.formatter(std::make_shared<PlainFormatter>());
   AddCommands(app, options);
   try {
     app.parse(argc, argv);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "client/commands/inputs.h"
 #include "client/interrupt.h"
@@ -75,37 +76,42 @@ std::string MovesLine(const Board& board, const v1::SolveResponse& response, Not
   return WriteMoves(board, MovesOf(board, response.blank_moves()), notation);
 }
 
-std::string JsonMoves(const Board& board, std::span<const Move> moves, Notation notation) {
-  std::string text = WriteMoves(board, moves, notation);
-  if (notation != Notation::kNumbers) return '"' + text + '"';
-  std::ranges::replace(text, ' ', ',');
-  return '[' + text + ']';
+void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notation notation) {
+  if (notation != Notation::kNumbers) {
+    json.Add(WriteMoves(board, moves, notation));
+    return;
+  }
+  std::vector<Tile> tiles;
+  Board now = board;
+  for (const Move move : moves) {
+    const int cell = now.blank();
+    now.Slide(move);
+    tiles.push_back(now.tiles()[cell]);
+  }
+  json.Add(tiles);
 }
 
-Json StartJson(const Entry& entry) {
-  Json json;
-  json.Raw("line", entry.line).Text("board", entry.board->ToString());
-  return json;
+void AddEntry(Json& json, const Entry& entry) {
+  json.Add("line", entry.line).Add("board", entry.board->ToString());
 }
 
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
                Notation notation) {
-  json.Text("outcome", Pick(std::array{"unknown", "optimal", "solution", "unsolvable", "unknown"},
-                            response.outcome()));
+  json.Add("outcome", Pick(std::array{"unknown", "optimal", "solution", "unsolvable", "unknown"},
+                           response.outcome()));
   if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return;
   if (HasSolution(response)) {
-    json.Raw("length", response.blank_moves().size())
-        .Raw("moves", JsonMoves(board, MovesOf(board, response.blank_moves()), notation))
-        .Text("notation", Name(notation));
+    json.Add("length", response.blank_moves().size()).Add("notation", Name(notation));
+    AddMoves(json.Add("moves"), board, MovesOf(board, response.blank_moves()), notation);
   }
-  json.Raw("lower_bound", response.lower_bound());
-  if (response.limit() != v1::LIMIT_UNSPECIFIED) json.Text("limit", Name(response.limit()));
+  json.Add("lower_bound", response.lower_bound());
+  if (response.limit() != v1::LIMIT_UNSPECIFIED) json.Add("limit", Name(response.limit()));
   const v1::Statistics& statistics = response.statistics();
-  json.Text("engine", response.engine())
-      .Raw("nodes", statistics.nodes())
-      .Raw("seconds", static_cast<float>(statistics.search_seconds()))
-      .Raw("memory_bytes", statistics.memory_bytes())
-      .Raw("table_bytes", statistics.table_bytes());
+  json.Add("engine", response.engine())
+      .Add("nodes", statistics.nodes())
+      .Add("seconds", std::round(statistics.search_seconds() * 1e6) / 1e6)
+      .Add("memory_bytes", statistics.memory_bytes())
+      .Add("table_bytes", statistics.table_bytes());
 }
 
 std::string ExplainUnsolvable(const Board& board) {

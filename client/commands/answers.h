@@ -8,6 +8,7 @@
 
 #include "client/commands/commands.h"
 #include "client/input/rows.h"
+#include "client/output/json.h"
 #include "client/output/words.h"
 
 namespace puzzle {
@@ -26,11 +27,11 @@ std::string LengthOf(const v1::SolveResponse& response);
 // The moves, "unsolvable" or "unknown".
 std::string MovesLine(const Board& board, const v1::SolveResponse& response, Notation notation);
 
-// An array of tiles, or a string of letters.
-std::string JsonMoves(const Board& board, std::span<const Move> moves, Notation notation);
+// Adds a value: an array of tiles, or a string of letters.
+void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notation notation);
 
-// An object with the entry's line and board, to which AddAnswer adds the response's fields.
-Json StartJson(const Entry& entry);
+// Each adds fields: the entry's line and board, and what was found.
+void AddEntry(Json& json, const Entry& entry);
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
                Notation notation);
 

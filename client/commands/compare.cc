@@ -68,14 +68,16 @@ Exit CompareOn(const Entry& entry, std::vector<Entrant>& entrants, v1::SolveRequ
   const Board& board = *entry.board;
   ToMessage(board, *request.mutable_board());
   Rows rows = {{"engine", "length", "nodes", "time", "memory", "tables"}};
-  std::vector<std::string> results;
+  Json json;
+  AddEntry(json, entry);
+  json.Add("engines").writer.StartArray();
   Exit status = Exit::kFellShort;
   for (Entrant& entrant : entrants) {
-    Json json;
-    json.Text("name", entrant.name);
+    json.writer.StartObject();
+    json.Add("name", entrant.name);
     if (board.tiles().size() > entrant.max_cells) {
       rows.push_back({entrant.name, "", "", "", "", "", "the board is too large"});
-      results.push_back(json.Text("outcome", "too large").Closed());
+      json.Add("outcome", "too large").writer.EndObject();
       continue;
     }
     session.console.ShowProgress(fmt::format("line {}: {}", entry.line, entrant.name));
@@ -85,11 +87,11 @@ Exit CompareOn(const Entry& entry, std::vector<Entrant>& entrants, v1::SolveRequ
     if (response.outcome() != v1::OUTCOME_NO_SOLUTION_YET) status = Exit::kDone;
     rows.push_back(RowOf(entrant.name, response));
     AddAnswer(json, board, response, Notation::kNumbers);
-    results.push_back(json.Closed());
+    json.writer.EndObject();
   }
+  json.writer.EndArray();
   if (session.options.form == Form::kJson) {
-    session.console.Write(
-        StartJson(entry).Raw("engines", fmt::format("[{}]", fmt::join(results, ","))).Line());
+    session.console.Write(json.Line());
   } else {
     session.console.Print("Line {}: {}\n{}", entry.line,
                           board.size().cells() <= 25 ? board.ToString() : board.size().ToString(),

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "client/commands/commands.h"
+#include "client/output/json.h"
 #include "client/output/words.h"
 #include "client/rpc/private_daemon.h"
 
@@ -12,27 +13,27 @@ bool NoDefaultDaemon(const Route& route) { return route.is_default && !IsListeni
 
 std::string JsonLine(const v1::Engine& engine) {
   return Json()
-      .Text("name", engine.name())
-      .Text("description", engine.description())
-      .Raw("proves_shortest", engine.proves_shortest())
-      .Raw("improves_with_time", engine.improves_with_time())
-      .Raw("max_cells", engine.max_cells())
+      .Add("name", engine.name())
+      .Add("description", engine.description())
+      .Add("proves_shortest", engine.proves_shortest())
+      .Add("improves_with_time", engine.improves_with_time())
+      .Add("max_cells", engine.max_cells())
       .Line();
 }
 
 std::string JsonLine(const v1::GetStatusResponse& status) {
   return Json()
-      .Text("version", status.version())
-      .Raw("pid", status.pid())
-      .Raw("uptime_seconds", status.uptime_seconds())
-      .Raw("threads", status.threads())
-      .Raw("running", status.running())
-      .Raw("queued", status.queued())
-      .Raw("requests", status.requests())
-      .Raw("nodes", status.nodes())
-      .Raw("memory_bytes", status.memory_bytes())
-      .Raw("memory_limit_bytes", status.memory_limit_bytes())
-      .Raw("idle_exit_seconds", status.idle_exit_seconds())
+      .Add("version", status.version())
+      .Add("pid", status.pid())
+      .Add("uptime_seconds", status.uptime_seconds())
+      .Add("threads", status.threads())
+      .Add("running", status.running())
+      .Add("queued", status.queued())
+      .Add("requests", status.requests())
+      .Add("nodes", status.nodes())
+      .Add("memory_bytes", status.memory_bytes())
+      .Add("memory_limit_bytes", status.memory_limit_bytes())
+      .Add("idle_exit_seconds", status.idle_exit_seconds())
       .Line();
 }
 

@@ -52,25 +52,26 @@ std::string Text(const Board& board, const v1::HintResponse& hint, const Options
 
 std::string JsonLine(const Entry& entry, const v1::HintResponse& hint, Notation notation) {
   const Board& board = *entry.board;
-  Json json = StartJson(entry);
+  Json json;
+  AddEntry(json, entry);
   if (const Moves moves = MovesOf(board, hint.solution().blank_moves()); !moves.empty()) {
     Board next = board;
     next.Slide(moves[0]);
-    json.Text("hint", WriteMoves(board, {moves.data(), 1}, notation))
-        .Text("next_board", next.ToString())
-        .Text("rest", WriteMoves(next, std::span(moves).subspan(1), notation));
+    json.Add("hint", WriteMoves(board, {moves.data(), 1}, notation))
+        .Add("next_board", next.ToString())
+        .Add("rest", WriteMoves(next, std::span(moves).subspan(1), notation));
   }
-  std::vector<std::string> choices;
+  json.Add("choices").writer.StartArray();
   for (const v1::RatedMove& rated : hint.moves()) {
     const Move move = MoveOf(board, rated);
-    Json choice;
-    choice.Text("move", WriteMoves(board, {&move, 1}, notation))
-        .Raw("tile", rated.tile())
-        .Raw("lower_bound", rated.lower_bound());
-    if (rated.has_upper_bound()) choice.Raw("upper_bound", rated.upper_bound());
-    choices.push_back(choice.Raw("best", rated.best()).Closed());
+    json.writer.StartObject();
+    json.Add("move", WriteMoves(board, {&move, 1}, notation))
+        .Add("tile", rated.tile())
+        .Add("lower_bound", rated.lower_bound());
+    if (rated.has_upper_bound()) json.Add("upper_bound", rated.upper_bound());
+    json.Add("best", rated.best()).writer.EndObject();
   }
-  json.Raw("choices", fmt::format("[{}]", fmt::join(choices, ",")));
+  json.writer.EndArray();
   AddAnswer(json, board, hint.solution(), notation);
   return json.Line();
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "client/input/board_reader.h"
+#include "client/output/json.h"
 #include "client/output/words.h"
 #include "client/rpc/messages.h"
 
@@ -89,7 +90,7 @@ void ReportFault(Session& session, uint64_t line, std::string_view message) {
   const Options& options = session.options;
   if (options.form == Form::kJson) {
     session.console.Write(
-        Json().Raw("line", line).Text("outcome", "error").Text("error", message).Line());
+        Json().Add("line", line).Add("outcome", "error").Add("error", Printable(message)).Line());
   } else if (options.form != Form::kText) {
     session.console.Write("error\n");
   }

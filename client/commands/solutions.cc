@@ -41,14 +41,15 @@ class List {
  private:
   void Start() {
     if (options_.form == Form::kText) Draw(*entry_.board, goal_.Of(*entry_.board), console_);
-    if (options_.form == Form::kJson)
-      console_.Write(StartJson(entry_).Raw("solutions", '[').Open());
+    AddEntry(json_, entry_);
+    json_.Add("solutions").writer.StartArray();
   }
 
   void AddSolution(const Moves& moves) {
     const Notation notation = OutputNotation(options_);
     if (options_.form == Form::kJson) {
-      console_.Print("{}{}", messages_ > 1 ? "," : "", JsonMoves(*entry_.board, moves, notation));
+      AddMoves(json_, *entry_.board, moves, notation);
+      console_.Write(json_.Take());
     } else {
       console_.Print("{}\n", WriteMoves(*entry_.board, moves, notation));
     }
@@ -63,12 +64,12 @@ class List {
       status_ = Exit::kFellShort;
     }
     if (options_.form == Form::kJson) {
-      Json json;
-      json.Raw("count", summary.count()).Raw("complete", summary.complete());
+      json_.writer.EndArray();
+      json_.Add("count", summary.count()).Add("complete", summary.complete());
       v1::SolveResponse answer = shortest;
       if (listed) answer.set_limit(summary.limit());
-      AddAnswer(json, board, answer, OutputNotation(options_));
-      console_.Print("],{}", json.Line().substr(1));
+      AddAnswer(json_, board, answer, OutputNotation(options_));
+      console_.Write(json_.Line());
     } else if (options_.form == Form::kText) {
       console_.Write(listed ? Tally(summary) + ".\n" : Summarize(board, shortest, options_));
     } else if (listed) {
@@ -82,6 +83,7 @@ class List {
   Console& console_;
   const Entry& entry_;
   Goal& goal_;
+  Json json_;
   uint64_t messages_ = 0;
   Exit status_ = Exit::kDone;
 };

@@ -89,7 +89,8 @@ class Printer : public BatchListener {
     if (options_.form == Form::kText) return PrintText(*entry.board, response);
     const Notation notation = OutputNotation(options_);
     if (options_.form == Form::kJson) {
-      Json json = StartJson(entry);
+      Json json;
+      AddEntry(json, entry);
       AddAnswer(json, *entry.board, response, notation);
       return console_.Write(json.Line());
     }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "client/commands/inputs.h"
+#include "client/output/json.h"
 #include "client/output/words.h"
 
 namespace puzzle {
@@ -35,12 +36,12 @@ std::string Whereabouts(const v1::Table& table) {
 
 std::string JsonLine(const v1::Table& table) {
   Json json;
-  json.Text("key", table.key())
-      .Text("description", table.description())
-      .Raw("bytes", table.bytes())
-      .Raw("in_memory", table.in_memory())
-      .Raw("on_disk", table.on_disk());
-  if (table.has_progress()) json.Raw("progress", table.progress());
+  json.Add("key", table.key())
+      .Add("description", table.description())
+      .Add("bytes", table.bytes())
+      .Add("in_memory", table.in_memory())
+      .Add("on_disk", table.on_disk());
+  if (table.has_progress()) json.Add("progress", table.progress());
   return json.Line();
 }
 

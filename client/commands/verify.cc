@@ -102,27 +102,28 @@ void PrintText(const Board& board, const v1::VerifyResponse& reply, Goal& goal, 
 }
 
 std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply) {
-  Json json = StartJson(entry);
-  json.Text("notation", Name(NotationOf(reply))).Raw("legal", reply.first_illegal_move() == 0);
+  Json json;
+  AddEntry(json, entry);
+  json.Add("notation", Name(NotationOf(reply))).Add("legal", reply.first_illegal_move() == 0);
   if (reply.first_illegal_move() > 0) {
-    json.Raw("first_illegal_move", reply.first_illegal_move())
-        .Text("reason", reply.illegal_reason());
+    json.Add("first_illegal_move", reply.first_illegal_move())
+        .Add("reason", reply.illegal_reason());
   }
-  json.Raw("solved", reply.solved())
-      .Raw("solvable", reply.solvable())
-      .Raw("solves_in_other_notation", reply.solves_in_other_notation())
-      .Text("reached", FromMessage(reply.reached()).ToString())
-      .Raw("length", reply.length())
-      .Raw("slides", reply.slides());
+  json.Add("solved", reply.solved())
+      .Add("solvable", reply.solvable())
+      .Add("solves_in_other_notation", reply.solves_in_other_notation())
+      .Add("reached", FromMessage(reply.reached()).ToString())
+      .Add("length", reply.length())
+      .Add("slides", reply.slides());
   if (!reply.has_analysis()) return json.Line();
   const v1::Analysis& analysis = reply.analysis();
-  json.Raw("lower_bound", analysis.lower_bound());
-  if (analysis.has_upper_bound()) json.Raw("upper_bound", analysis.upper_bound());
-  json.Raw("min_excess", analysis.min_excess())
-      .Raw("max_excess", analysis.max_excess())
-      .Raw("mistakes", fmt::format("[{}]", fmt::join(analysis.mistakes(), ",")))
-      .Raw("unjudged_moves", analysis.unjudged_moves());
-  if (analysis.limit() != v1::LIMIT_UNSPECIFIED) json.Text("limit", Name(analysis.limit()));
+  json.Add("lower_bound", analysis.lower_bound());
+  if (analysis.has_upper_bound()) json.Add("upper_bound", analysis.upper_bound());
+  json.Add("min_excess", analysis.min_excess())
+      .Add("max_excess", analysis.max_excess())
+      .Add("mistakes", analysis.mistakes())
+      .Add("unjudged_moves", analysis.unjudged_moves());
+  if (analysis.limit() != v1::LIMIT_UNSPECIFIED) json.Add("limit", Name(analysis.limit()));
   return json.Line();
 }
 

@@ -14,7 +14,8 @@ namespace {
 using Kind = Cell::Kind;
 
 constexpr size_t kMaxHeadings = 4;  // Above one board.
-constexpr int kMaxTitles = 50;      // Above the first.
+constexpr size_t kMaxFields = 8;    // After one.
+constexpr int kMaxTitles = 50;      // Above the first board.
 constexpr uint32_t kMaxCount = 9'999'999;
 
 // The numbers of a line that holds nothing but one or two: a count, a side, or both sides.
@@ -40,14 +41,18 @@ bool IsProse(const Line& line) {
 }
 
 bool MayBeHeading(const Line& line) {
-  return line.fault.empty() &&
-         (line.filled == 0 || IsProse(line) || HeadingSize(line) || !HeadingNumbers(line).empty() ||
-          (line.labelled && !line.size && line.rows == line.filled &&
-           line.filled == 3));  // A date.
+  if (!line.fault.empty() || line.size) return line.fault.empty() && line.filled == 0;
+  const bool is_date =
+      line.labelled && line.rows == 3 && line.filled == 3 && line.packed.size() < 9;
+  return line.filled == 0 || is_date || IsProse(line) || HeadingSize(line) ||
+         !HeadingNumbers(line).empty();
 }
 
-bool HasSides(const Board& board, int a, int b) {
-  return board.size() == Size{a, b} || board.size() == Size{b, a};
+bool HasSides(Size size, int a, int b) { return size == Size{a, b} || size == Size{b, a}; }
+
+void AddFields(const Line& line, Size& fields) {
+  if (line.fields.width > 0) fields.width = line.fields.width;
+  if (line.fields.height > 0) fields.height = line.fields.height;
 }
 
 bool SameLayout(const Line& a, const Line& b) {
@@ -71,6 +76,7 @@ std::optional<Entry> BoardReader::Next() {
     for (size_t i = reading ? reading->end : 1; i > 0; --i) window_.pop_front();
     if (!reading) continue;
     ++entries_;
+    fields_ = {};
     numbered_ |= reading->numbered;
     return std::move(reading->entry);
   }
@@ -97,25 +103,14 @@ const Line* BoardReader::Peek(size_t index, Patience patience) {
 // Reads the board at the front of the window. Nothing if the front line is only a heading.
 std::optional<BoardReader::Reading> BoardReader::ReadFront() {
   const Line& line = window_.front();
-  Reading plain = Read(0, heading_size_);
-  const std::vector<int> numbers = HeadingNumbers(line);
-  if (plain.entry.board && plain.entry.board->size().cells() == 1 && !line.size && !size_ &&
-      (numbers != std::vector{0} || entries_ > 0 || Peek(1) != nullptr)) {
-    plain.entry = {line.number, std::nullopt, "one cell is no board; write a 1x1 board as 1x1:0"};
-  }
-  if (plain.entry.board) {
-    if (numbers.size() != 2 || size_ || heading_size_ || plain.lines == 1) return plain;
-    Reading below = ReadBelow(0);
-    if (!below.entry.board || !HasSides(*below.entry.board, numbers[0], numbers[1])) return plain;
-    below.entry = {line.number, std::nullopt,
-                   "this could be a size or a row; write a size as WIDTHxHEIGHT, or part boards "
-                   "with an empty line"};
-    return below;
-  }
-  if (!MayBeHeading(line)) return plain;
+  if (line.after_gap) fields_ = {};
+  Reading plain = Read(0, StatedSize());
+  if (plain.entry.board) Doubt(plain);
+  if (plain.entry.board || plain.ambiguous || !MayBeHeading(line)) return plain;
   if (SkipsCaption(line)) return std::nullopt;
   if (Peek(1, IsProse(line) ? Patience::kBrief : Patience::kEndless) == nullptr) {
     // The board may be yet to come; and some files end with a 0.
+    const std::vector<int> numbers = HeadingNumbers(line);
     const bool skips = !numbers.empty() &&
                        (!splitter_.ended() || (entries_ > 0 && std::ranges::max(numbers) == 0));
     return skips ? std::nullopt : std::optional(std::move(plain));
@@ -126,6 +121,37 @@ std::optional<BoardReader::Reading> BoardReader::ReadFront() {
   return std::nullopt;
 }
 
+// The size that the lines around the front one give it. JSON fields may follow their array.
+std::optional<Size> BoardReader::StatedSize() {
+  Size fields = fields_;
+  for (size_t i = 1; window_[0].in_brackets && i <= kMaxFields; ++i) {
+    const Line* line = Peek(i, Patience::kBrief);
+    if (line == nullptr || !line->labelled || line->after_gap) break;
+    AddFields(*line, fields);
+  }
+  return fields.width > 0 && fields.height > 0 ? fields : heading_size_;
+}
+
+// Takes back a board whose first line, of one or two numbers, may as well be a heading.
+void BoardReader::Doubt(Reading& plain) {
+  const Line& line = window_.front();
+  if (line.filled > 2 || line.size || size_ || heading_size_) return;
+  const std::vector<int> numbers = HeadingNumbers(line);
+  if (plain.entry.board->size().cells() == 1) {
+    if (numbers == std::vector{0} && entries_ == 0 && Peek(1) == nullptr) return;
+    plain.entry = {line.number, std::nullopt, "one cell is no board; write a 1x1 board as 1x1:0"};
+  } else if (numbers.size() == 2 && plain.lines > 1) {
+    const Reading below = ReadBelow(0);
+    if (!below.entry.board || !HasSides(below.entry.board->size(), numbers[0], numbers[1])) return;
+    plain = {
+        .entry = {line.number, std::nullopt,
+                  "this could be a size or a row; write a size as WIDTHxHEIGHT, or part boards "
+                  "with an empty line"},
+        .end = below.end,
+        .ambiguous = true};
+  }
+}
+
 // Whether `line` is no board whatever follows it. Keeps any size that it states.
 bool BoardReader::SkipsCaption(const Line& line) {
   const Line* next = line.packed.empty() || line.labelled ? nullptr : Peek(1);
@@ -134,7 +160,8 @@ bool BoardReader::SkipsCaption(const Line& line) {
     heading_size_ = size;
     return true;
   }
-  if (line.labelled || line.aside) return true;
+  AddFields(line, fields_);
+  if (line.labelled || (line.aside && !line.in_brackets)) return true;
   if (!line.IsTitle()) return false;
   const bool names_case = line.filled == 2 && line.First().kind == Kind::kWord &&
                           std::ranges::count(line.cells, Kind::kNumber, &Cell::kind) == 1;
@@ -145,10 +172,14 @@ bool BoardReader::SkipsCaption(const Line& line) {
 bool BoardReader::Heads(const Line& line, const Reading& below) {
   const std::vector<int> numbers = HeadingNumbers(line);
   const bool expected = (entries_ == 0 && titles_ <= kMaxTitles) || below.lines > 1;
+  const Size size = below.entry.board ? below.entry.board->size()
+                                      : Size{window_[1].filled, static_cast<int>(below.lines)};
+  if (numbers.size() == 2) {
+    return HasSides(size, numbers[0], numbers[1]) ||
+           (!below.entry.board && int64_t{numbers[0]} * numbers[1] == window_[1].filled);
+  }
   if (!below.entry.board) return expected && !SameLayout(line, window_[1]);
-  const Board& board = *below.entry.board;
-  if (numbers.size() == 2) return HasSides(board, numbers[0], numbers[1]);
-  return expected || (numbers.size() == 1 && (HasSides(board, numbers[0], numbers[0]) ||
+  return expected || (numbers.size() == 1 && (HasSides(size, numbers[0], numbers[0]) ||
                                               std::cmp_equal(numbers[0], entries_ + 1)));
 }
 
@@ -223,7 +254,7 @@ BoardReader::Reading BoardReader::ReadAs(size_t first, std::optional<Size> size,
 void BoardReader::TryAsNumbered(Reading& reading, std::optional<Size> size, bool whole) {
   Row& row = rows_[0];
   if (row.line->filled < 5 || row.cells.size() < 2 || row.cells[0].kind != Kind::kNumber ||
-      std::ranges::all_of(row.cells.subspan(1), &Cell::empty) || (whole && !numbered_)) {
+      std::ranges::all_of(row.cells.subspan(1), &Cell::empty) || (whole && !size && !numbered_)) {
     return;
   }
   row.cells = row.cells.subspan(1);

@@ -30,6 +30,7 @@ class BoardReader {
     size_t end = 0;
     size_t lines = 1;
     bool numbered = false;
+    bool ambiguous = false;
   };
 
   const Line* Peek(size_t index, Patience patience = Patience::kEndless);
@@ -39,11 +40,14 @@ class BoardReader {
   Reading ReadBelow(size_t heading);
   bool SkipsCaption(const Line& line);
   bool Heads(const Line& line, const Reading& below);
+  void Doubt(Reading& plain);
+  std::optional<Size> StatedSize();
   std::optional<Reading> ReadFront();
 
   Splitter splitter_;
   std::optional<Size> size_;
   std::optional<Size> heading_size_;  // From a line of its own.
+  Size fields_;                       // From the labels since the last board or gap.
   std::deque<Line> window_;           // Read, but not yet part of an entry.
   std::vector<Row> rows_;
   uint64_t entries_ = 0;

@@ -62,9 +62,10 @@ bool Extent::Takes(const Line& line) const {
   if (line.after_gap) {
     // An empty line ends a board, unless the rows are double-spaced or tiles are still missing.
     const bool nearly_aligned = width + 1 >= width_ && width <= width_ + 1;
-    return nearly_aligned && repeats == 0 && (lines_ == 1 || has_gap_ || !Whole());
+    return nearly_aligned && repeats == 0 && !StandsAlone(line) &&
+           (lines_ == 1 || has_gap_ || !Whole());
   }
-  if (aligned) return true;
+  if (aligned) return packed_ || line.packed.empty() || !StandsAlone(line);
   // A line of another width is a ragged row, unless it or the lines above make a board already.
   const bool finished = Whole() && seen_[0] && (LooksSquare() || line.filled == 1);
   return !finished && !StandsAlone(line);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <initializer_list>
 #include <utility>
 
@@ -18,6 +19,7 @@ using Separator = Cell::Separator;
 constexpr size_t kNone = std::string_view::npos;
 constexpr size_t kMaxCells = 2 * kMaxSide * kMaxSide;  // Leaves room for padding.
 constexpr size_t kMaxPacked = 16;
+constexpr uint64_t kHugeNumber = 999'999'999;  // Stands for any that is larger.
 constexpr std::string_view kSigns = "x_-.*?o";
 constexpr std::array<std::string_view, 9> kBlankWords = {"-1",  "blank", "empty", "space", "null",
                                                          "nil", "none",  "nan",   "na"};
@@ -49,19 +51,25 @@ void Simplify(std::string& text) {
       &text);
 }
 
-// Digits, and the ".0" that a table of floats adds. A number too big for any board stays too big.
+// A whole number as a table of floats writes it: "3.0", "3." or "3.000e+00".
+std::optional<uint32_t> ParseFloat(std::string_view word) {
+  double value = kHugeNumber;
+  if (word.find_first_of(".+") == kNone ||
+      std::from_chars(word.begin(), word.end(), value).ptr != word.end() ||
+      value != std::floor(value)) {
+    return std::nullopt;
+  }
+  return std::min<double>(value, kHugeNumber);
+}
+
 std::optional<uint32_t> ParseNumber(std::string_view word) {
-  constexpr uint64_t kHuge = 999'999'999;
+  if (word.empty() || !IsDigit(word[0])) return std::nullopt;
   uint64_t value = 0;
-  size_t i = 0;
-  for (; i < word.size() && IsDigit(word[i]); ++i) {
-    value = std::min(kHuge, value * 10 + (word[i] - '0'));
+  for (const char c : word) {
+    if (!IsDigit(c)) return ParseFloat(word);
+    value = std::min(kHugeNumber, value * 10 + (c - '0'));
   }
-  if (i == 0) return std::nullopt;
-  if (i == word.size() || (word[i] == '.' && word.find_first_not_of('0', i + 1) == kNone)) {
-    return value;
-  }
-  return std::nullopt;
+  return value;
 }
 
 Cell MakeCell(std::string_view text, uint32_t begin, uint32_t end) {
@@ -151,8 +159,8 @@ std::vector<Cell> Unpack(const Line& line) {
   return packed;
 }
 
-// The number after one of `keys`, as in `"width": 3`.
-std::optional<int> FindField(std::string_view text, std::initializer_list<std::string_view> keys) {
+// The number after one of `keys`, as in `"width": 3`; else 0.
+int FindField(std::string_view text, std::initializer_list<std::string_view> keys) {
   for (const std::string_view key : keys) {
     const size_t found = text.find(key);
     if (found == kNone) continue;
@@ -160,56 +168,57 @@ std::optional<int> FindField(std::string_view text, std::initializer_list<std::s
     int value = 0;
     if (std::from_chars(text.begin() + at, text.end(), value).ec == std::errc()) return value;
   }
-  return std::nullopt;
+  return 0;
 }
 
-// Reads any label and size, and returns where the cells begin.
-size_t ReadPrefix(Line& line) {
+// Reads any label, which may be a size, and returns where the cells begin.
+size_t ReadLabel(Line& line) {
   const std::string_view text = line.text;
-  if (text.find_first_of(':') == kNone && text.find('x') == kNone && text.find('X') == kNone) {
-    return 0;
-  }
-  const auto width = FindField(text, {"width", "columns", "cols"});
-  const auto height = FindField(text, {"height", "rows"});
+  if (text.find(':') == kNone) return 0;
   const size_t colon = text.rfind(':');
-  line.labelled = colon != kNone;
-  if (width && height) {
-    line.size = {*width, *height};
-    return text.size();
-  }
-  if (line.labelled) {
-    const size_t end = text.substr(0, colon).find_last_not_of(' ') + 1;
-    size_t begin = end;
-    while (begin > 0 && Strength(text[begin - 1]) < 0 && text[begin - 1] != ':') --begin;
-    line.size = ParseSize(text.substr(begin, end - begin));
-    return colon + 1;
-  }
-  const size_t begin = std::min(text.size(), text.find_first_not_of(' '));
-  const size_t end = std::min(text.size(), text.find_first_of(" \t", begin));
-  if (text.find_first_not_of(" \t", end) == kNone) return 0;  // "1x3" may be a packed row.
+  line.labelled = true;
+  line.fields = {FindField(text, {"width", "columns", "cols"}),
+                 FindField(text, {"height", "rows"})};
+  const size_t end = text.substr(0, colon).find_last_not_of(' ') + 1;
+  size_t begin = end;
+  while (begin > 0 && Strength(text[begin - 1]) < 0 && text[begin - 1] != ':') --begin;
   line.size = ParseSize(text.substr(begin, end - begin));
-  return line.size ? end + 1 : 0;
+  return colon + 1;
+}
+
+// A size needs no colon before its cells, unless it could be a packed row, as "1x3" can.
+void ReadLeadingSize(Line& line) {
+  if (line.size || !line.packed.empty() || line.filled < 2 || line.cells[0].kind != Kind::kWord ||
+      line.cells[1].starts_row) {
+    return;
+  }
+  line.size = ParseSize(line.Text(line.cells[0]));
+  if (!line.size) return;
+  line.cells.erase(line.cells.begin());
+  line.rows = line.filled = 0;
+  MarkRows(line);
+  line.packed = Unpack(line);
 }
 
 }  // namespace
 
 Line::Line(LineText line) : LineText(std::move(line)) {
   Simplify(text);
-  cells = SplitCells(text, ReadPrefix(*this));
+  cells = SplitCells(text, ReadLabel(*this));
   if (cells.size() > kMaxCells) {
     cells = {};
     fault = "the line has more cells than the largest board, which is 100x100";
   }
   MarkRows(*this);
   packed = Unpack(*this);
+  ReadLeadingSize(*this);
 }
 
 const Cell& Line::First() const { return *std::ranges::find_if_not(cells, &Cell::empty); }
 
 bool Line::IsTitle() const {
   const int words = std::ranges::count(cells, Kind::kWord, &Cell::kind);
-  if (words == 0 || !packed.empty()) return false;
-  return words * (First().kind == Kind::kWord ? 4 : 2) >= filled;
+  return words > 0 && 2 * words >= filled && packed.empty();
 }
 
 bool Line::IsRule() const {

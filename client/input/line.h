@@ -45,7 +45,7 @@ struct Line : LineText {
   // The first cell that is not empty. There must be one.
   const Cell& First() const;
 
-  // Whether it is mostly words.
+  // Whether at least half of it is words.
   bool IsTitle() const;
 
   // Whether it only draws a rule, as in "+---+".
@@ -53,6 +53,7 @@ struct Line : LineText {
 
   bool labelled = false;
   std::optional<Size> size;  // Not yet checked against the limits.
+  Size fields;               // Any width or height that the label names, as JSON does; else 0.
   std::vector<Cell> cells;
   std::vector<Cell> packed;  // One for each character, if the line can be read so: "413/726/058".
   int rows = 0;

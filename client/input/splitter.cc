@@ -18,6 +18,12 @@ constexpr std::array<bool, 256> kSpecial = [] {
 
 bool EndsLine(char c) { return c == '\n' || c == '\r'; }
 
+// Such as #REF!, which would otherwise hide its row in a comment.
+bool NamesSpreadsheetError(std::string_view text) {
+  constexpr std::array kErrors = {"N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"};
+  return std::ranges::any_of(kErrors, [&](const char* error) { return text.starts_with(error); });
+}
+
 // A stray control character spoils one line; many mean that this is no text at all.
 bool LooksBinary(std::string_view start) {
   const size_t controls = std::ranges::count_if(
@@ -80,12 +86,12 @@ std::optional<LineText> Splitter::Scan() {
   unread_.remove_prefix(1);
   if (EndsLine(special)) return EndLine(special);
   after_return_ = false;
-  if (special == '#') {
+  if (special == '#' && !NamesSpreadsheetError(unread_)) {
     skipping_ = true;
   } else if (special == '/' && (text_ == "/" || text_.ends_with(" /") || text_.ends_with("\t/"))) {
     text_.pop_back();
     skipping_ = true;
-  } else if (special == '/') {
+  } else if (special == '/' || special == '#') {
     text_ += special;
   } else {
     return TakeBracket(special == '[' || special == '(' || special == '{');

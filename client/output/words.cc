@@ -1,6 +1,5 @@
 #include "client/output/words.h"
 
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,8 +18,6 @@ std::string Scaled(double number, double step, std::initializer_list<std::string
   const int decimals = unit == units.begin() || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
   return fmt::format("{:.{}f}{}", number, decimals, *unit);
 }
-
-bool IsPlain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
 }  // namespace
 
@@ -64,17 +61,6 @@ std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::str
     text += Printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
   }
   return text;
-}
-
-Json& Json::Text(std::string_view key, std::string_view value) {
-  Raw(key, '"');
-  if (std::ranges::all_of(value, IsPlain)) {
-    text_ += value;
-  } else {
-    text_ += absl::StrReplaceAll(Printable(value), {{R"(\)", R"(\\)"}, {R"(")", R"(\")"}});
-  }
-  text_ += '"';
-  return *this;
 }
 
 }  // namespace puzzle

@@ -1,7 +1,5 @@
-// Quantities as people read them, and lines of JSON as programs do.
+// Quantities and tables as people read them.
 #pragma once
-
-#include <fmt/core.h>
 
 #include <cstdint>
 #include <string>
@@ -23,26 +21,5 @@ std::string_view TileDirection(Move move);                 // "up", for the blan
 
 // Lines with their columns lined up. `sides` has a '<' or '>' for each column.
 std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides);
-
-// Builds one JSON object. Keys are not escaped.
-class Json {
- public:
-  Json& Text(std::string_view key, std::string_view value);
-
-  // A finite number, a truth value, or JSON text.
-  template <typename Value>
-  Json& Raw(std::string_view key, const Value& value) {
-    fmt::format_to(std::back_inserter(text_), "{}\"{}\":{}", text_.empty() ? '{' : ',', key, value);
-    return *this;
-  }
-
-  // The fields so far, for a caller that streams one more. There must be one.
-  const std::string& Open() const { return text_; }
-  std::string Closed() const { return text_ + '}'; }
-  std::string Line() const { return text_ + "}\n"; }
-
- private:
-  std::string text_;
-};
 
 }  // namespace puzzle

@@ -1,0 +1,103 @@
+"""TLS, and batches over several daemons, all on loopback."""
+
+import contextlib
+import json
+import pathlib
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+
+import pytest
+
+from boards import EASY, scrambled, started
+from harness import SANITIZED, Daemon, free_port, make_certificates, run, wait_until
+
+COUNT = 10_000
+
+
+def test_tls(tmp_path: pathlib.Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(make_certificates(tmp_path))
+    serving = "--tls-cert server.pem --tls-key server.key --tls-client-ca ca.pem"
+    client = "--tls-cert client.pem --tls-key client.key"
+    with Daemon(*serving.split(), tcp=True) as secure, Daemon(tcp=True) as plain:
+        by_name = f"{secure.tcp},{secure.tcp}".replace("127.0.0.1", "localhost")
+        for server, options, status, said in [
+            (secure.tcp, f"--tls-ca ca.pem {client}", 0, "3 moves"),
+            (by_name, f"--tls-ca ca.pem {client}", 0, "3 moves"),
+            (secure.tcp, "", 3, "if it speaks TLS"),
+            (secure.tcp, f"--tls-ca stranger.pem {client}", 3, "trusted CA"),
+            (secure.tcp, f"--tls-ca ca.pem --tls-name other {client}", 3, "for another name"),
+            (secure.tcp, "--tls-ca ca.pem", 3, "wants a client certificate"),
+            (secure.tcp, "--tls-ca ca.pem --tls-cert stranger.pem --tls-key stranger.key", 3,
+             "does not trust the client certificate"),
+            (secure.tcp, "--tls-ca ca.pem --tls-cert client.pem --tls-key ca.key", 3, "--tls-key"),
+            (secure.tcp, "--tls-ca /dev/null", 2, "not a PEM file"),
+            (plain.tcp, "--tls-ca ca.pem", 3, "speaks plain text"),
+        ]:
+            done = run("solve", EASY, "--server", server, *options.split())
+            assert done.returncode == status and said in done.stdout + done.stderr, done
+
+
+def test_loopback_ignores_a_proxy_and_gives_no_control() -> None:
+    with Daemon(tcp=True) as daemon:
+        proxy = {"http_proxy": f"http://127.0.0.1:{free_port()}", "no_proxy": ""}
+        assert run("engines", "--server", daemon.tcp, env=proxy).returncode == 0
+        refused = run("stop", "--server", daemon.tcp)
+        assert refused.returncode == 3 and "Unix socket" in refused.stderr
+
+
+@pytest.fixture
+def trio() -> Iterator[list[Daemon]]:
+    with contextlib.ExitStack() as stack:
+        yield [stack.enter_context(Daemon("--threads", 1, "--grace", 0, tcp=True))
+               for _ in range(3)]
+
+
+def check_batch_survives(trio: list[Daemon], folder: pathlib.Path, end: Callable[[Daemon], None],
+                         *options: str) -> None:
+    boards = trio[0].run("generate", "--size", "3x2" if SANITIZED else "3x3", "--count", COUNT).stdout
+    (folder / "boards").write_text(boards)
+    with started("solve", str(folder / "boards"), "--print", "json", *options) as cli:
+        # The CLI cannot run far ahead of this pipe, so the daemon ends in the middle.
+        lines = [cli.stdout.readline() for _ in range(COUNT // 5)]
+        assert all(daemon.rpc.GetStatus().requests > 100 for daemon in trio)
+        end(trio[1])
+        lines += cli.stdout.readlines()
+        assert (cli.wait(), cli.stderr.read()) == (0, "")
+    answers = [json.loads(line) for line in lines]
+    assert [answer["board"] for answer in answers] == boards.splitlines()
+    lengths = trio[0].run("solve", "--print", "length", stdin=boards).stdout.split()
+    assert [str(answer["length"]) for answer in answers] == lengths
+
+
+@pytest.mark.parametrize("end", [Daemon.kill, lambda daemon: daemon.process.terminate()])
+def test_a_batch_survives_one_of_three(trio: list[Daemon], tmp_path: pathlib.Path,
+                                       end: Callable[[Daemon], None]) -> None:
+    check_batch_survives(trio, tmp_path, end, "--server", ",".join(str(d.tcp) for d in trio))
+
+
+@pytest.mark.skipif(not shutil.which("haproxy"), reason="haproxy is not installed")
+def test_a_batch_survives_behind_haproxy(trio: list[Daemon], tmp_path: pathlib.Path) -> None:
+    front = f"127.0.0.1:{free_port()}"
+    servers = "".join(f"  server s{i} {d.tcp} proto h2 check\n" for i, d in enumerate(trio))
+    (tmp_path / "haproxy.cfg").write_text(
+        "global\n  maxconn 100\nlisten puzzle\n  mode http\n  timeout connect 5s\n"
+        f"  timeout client 1h\n  timeout server 1h\n  bind {front} proto h2\n"
+        f"  balance leastconn\n  option redispatch 1\n{servers}")
+    with subprocess.Popen(["haproxy", "-db", "-f", tmp_path / "haproxy.cfg"]) as proxy:
+        try:
+            wait_until(lambda: run("engines", "--server", front).returncode == 0)
+            check_batch_survives(trio, tmp_path, Daemon.kill, "--server", front, "--streams", "3")
+        finally:
+            proxy.kill()
+
+
+def test_a_search_moves_on_when_its_daemon_stops(trio: list[Daemon]) -> None:
+    def searching() -> list[Daemon]:
+        return [daemon for daemon in trio if daemon.rpc.GetStatus().running]
+
+    servers = ",".join([f"127.0.0.1:{free_port()}", *(str(d.tcp) for d in trio)])
+    with started("solve", scrambled(10), "--server", servers, "--time-limit", "1.5", "--print",
+                 "json") as cli:
+        wait_until(searching)[0].process.terminate()
+        assert json.loads(cli.stdout.read())["limit"] == "time"

@@ -1,0 +1,269 @@
+#include "client/input/board_reader.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "engines/puzzle/goal.h"
+#include "engines/puzzle/random.h"
+
+namespace puzzle {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using Results = std::vector<std::string>;
+
+constexpr const char* kNine = "2 3 5/1 0 4/7 8 6";
+constexpr const char* kOther = "1 2 3/4 6 8/7 5 0";
+constexpr const char* kSix = "4 0 2/5 1 3";
+constexpr const char* kSixteen = "1 2 3 4/5 0 6 8/9 10 7 11/13 14 15 12";
+
+// Gives its pieces one a call. An empty piece is a pause, which only endless patience outlasts.
+class Pieces : public Source {
+ public:
+  explicit Pieces(std::deque<std::string> pieces) : pieces_(std::move(pieces)) {}
+
+  std::optional<std::string_view> Read(Patience patience) override {
+    for (; !pieces_.empty() && pieces_.front().empty(); pieces_.pop_front()) {
+      if (patience == Patience::kBrief) return std::nullopt;
+    }
+    if (pieces_.empty()) return "";
+    current_ = std::move(pieces_.front());
+    pieces_.pop_front();
+    return current_;
+  }
+
+  size_t left() const { return pieces_.size(); }
+
+ private:
+  std::deque<std::string> pieces_;
+  std::string current_;
+};
+
+std::string Show(const Entry& entry) {
+  return entry.board ? entry.board->ToString() : std::to_string(entry.line) + ": " + entry.fault;
+}
+
+Results ReadAll(Source& source, std::optional<Size> size = {}) {
+  BoardReader reader(source, size);
+  Results results;
+  while (const auto entry = reader.Next()) results.push_back(Show(*entry));
+  return results;
+}
+
+Results Read(const std::string& text, std::optional<Size> size = {}) {
+  TextSource source(text);
+  return ReadAll(source, size);
+}
+
+void ExpectEach(const Results& texts, const Results& boards, std::optional<Size> size = {}) {
+  for (const std::string& text : texts) EXPECT_EQ(Read(text, size), boards) << text;
+}
+
+auto Fault(int line, const char* words) {
+  return AllOf(StartsWith(std::to_string(line) + ": "), HasSubstr(words));
+}
+
+TEST(BoardReader, ReadsRowsAndSeparators) {
+  ExpectEach({"2 3 5\n1 0 4\n7 8 6", "2 3 5 / 1 0 4 / 7 8 6\n", "2 3 5 1 0 4 7 8 6",
+              "2,3,5\r\n1,0,4\r\n7,8,6\r\n", "2 3 5\r1 0 4\r7 8 6\r", "2;3;5;1;0;4;7;8;6",
+              "2 3 5; 1 0 4; 7 8 6;", "2 3 5 | 1 0 4 | 7 8 6", "2, 3, 5,\n1, 0, 4,\n7, 8, 6",
+              R"("2","3","5","1","0","4","7","8","6")", "02 03 05\n01 00 04\n07 08 06",
+              "2.0,3.0,5.0\n1.0,,4.0\n7.0,8.0,6.0", "2.0e+00 3. 5/1 0.00e+00 4/7 8 6",
+              "2 3 5\n\n1 0 4\n\n7 8 6\n", "2\u00A03\u00A05/1 0 4/7 8 6", "/2 3 5/1 0 4/7 8 6/"},
+             {kNine});
+}
+
+TEST(BoardReader, ReadsEverySignForTheBlank) {
+  for (const char* sign : {"x",  "X", "_", "__", "-",    "--",   ".",   "*",     "?", "9",
+                           "-1", "b", "B", "e",  "null", "None", "NaN", "blank", "□", "–"}) {
+    EXPECT_THAT(Read(std::string("2 3 5\n1 ") + sign + " 4\n7 8 6"), ElementsAre(kNine)) << sign;
+  }
+}
+
+TEST(BoardReader, ReadsSpreadsheets) {
+  ExpectEach({"2\t3\t5\n1\t\t4\n7\t8\t6\n", "\uFEFF2,3,5\n1,,4\n7,8,6\n", "2,3,5,1,,4,7,8,6,",
+              "sep=;\nMy game;;;;\n;;;;\n;2;3;5;\n;1;;4;\n;7;8;6;\n;;;;\n",
+              "A,B,C\n2,3,5\n1,0,4\n7,8,6", "c1,c2,c3\n2,3,5\n1,0,4\n7,8,6",
+              std::string("\xFF\xFE"
+                          "2\0"
+                          "3\0"
+                          "5\0"
+                          "1\0"
+                          "0\0"
+                          "4\0"
+                          "7\0"
+                          "8\0"
+                          "6\0",
+                          20)},
+             {kNine});
+  ExpectEach({"1\t2\t3\n4\t6\t8\n7\t5\n", "1,2,3\n4,6,8\n7,5,\n", "1,2,3,4,6,8,7,5,"}, {kOther});
+  ExpectEach({"1\t2\n4\t5\t3\n7\t8\t6"}, {"1 2 0/4 5 3/7 8 6"});
+  ExpectEach({",1,2,3", ",1\n2,3"}, {"0 1/2 3"});
+}
+
+TEST(BoardReader, ReadsDrawnBoards) {
+  ExpectEach({"2 3 5\n1   4\n7 8 6", "+-------+\n| 2 3 5 |\n| 1 _ 4 |\n| 7 8 6 |\n+-------+\n",
+              "| 2 | 3 | 5 |\n|---|---|---|\n| 1 |   | 4 |\n| 7 | 8 | 6 |",
+              "┌───┬───┬───┐\n│ 2 │ 3 │ 5 │\n├───┼───┼───┤\n│ 1 │   │ 4 │\n├───┼───┼───┤\n"
+              "│ 7 │ 8 │ 6 │\n└───┴───┴───┘\n"},
+             {kNine});
+}
+
+TEST(BoardReader, ReadsPackedDigits) {
+  ExpectEach({"235104786", "235194786", "2351x4786", "235\n104\n786", "235/1_4/786", "235 104 786",
+              "3\n235\n104\n786"},
+             {kNine});
+  ExpectEach({"123450689a7bdefc", "0x123450689A7BDEFC", "1234\n5068\n9a7b\ndefc",
+              "1 2 3 4\n5 0 6 8\n9 A 7 B\nD E F C"},
+             {kSixteen});
+  ExpectEach({"1x3\n425\n786", "1x3/425/786", "1x3 425 786"}, {"1 0 3/4 2 5/7 8 6"});
+  ExpectEach({"3x2:402513", "402\n513"}, {kSix});
+}
+
+TEST(BoardReader, ReadsArrays) {
+  ExpectEach({"[[4,0,2],[5,1,3]]", "[\n [\n  4,\n  null,\n  2\n ],\n [\n  5,\n  1,\n  3\n ]\n]\n",
+              "board = np.array([[4, 0, 2],\n    [5, 1, 3]])", "[[4 0 2]\n [5 1 3]]",
+              "((4, 0, 2), (5, 1, 3))", "[4, 0, 2]\n[5, 1, 3]", "[4 0 2; 5 1 3]",
+              "int b[][3] = {{4, 0, 2}, {5, 1, 3}};", R"({"id": 7, "board": [[4,0,2],[5,1,3]]})",
+              R"({"width":3,"height":2,"tiles":[4,0,2,5,1,3]})",
+              "{\n \"height\": 2,\n \"tiles\": [4,0,2,5,1,3],\n \"width\": 3\n}"},
+             {kSix});
+  ExpectEach(
+      {"[[2,3,5,1,0,4,7,8,6],[1,2,3,4,6,8,7,5,0]]", "[2,3,5,1,0,4,7,8,6]\n[1,2,3,4,6,8,7,5,0]",
+       "[[[2,3,5],[1,0,4],[7,8,6]],[[1,2,3],[4,6,8],[7,5,0]]]"},
+      {kNine, kOther});
+  ExpectEach({R"({"tiles":[4,0,2,5,1,3],"cols":3,"rows":2} {"tiles":[2,3,5,1,0,4,7,8,6]})"},
+             {kSix, kNine});
+}
+
+TEST(BoardReader, SkipsHeadingsAndComments) {
+  ExpectEach(
+      {"2\n2 3 5\n1 0 4\n7 8 6\n1 2 3\n4 6 8\n7 5 0\n", "100\n235104786\n123468750\n0\n",
+       "3\n2 3 5 1 0 4 7 8 6\n3\n1 2 3 4 6 8 7 5 0", "2\n3 3\n235\n104\n786\n3 3\n123468750",
+       "1  2 3 5 1 0 4 7 8 6\n9  1 2 3 4 6 8 7 5 0", "1. 2 3 5/1 0 4/7 8 6\n2) 1 2 3/4 6 8/7 5 0",
+       "Case 1: 235104786\nCase 2:\n123468750", "Level 1\n235104786\nLevel 2\n123468750",
+       "# [two]\n2 3 5 # top\n  // middle\n1 0 4\n7 8 6\nThe hard one\n1 2 3\n4 6 8\n7 5 0",
+       "Saved: 01/02/2030\n2\n3\n2 3 5\n1 0 4\n7 8 6\n-----\n1 2 3\n4 6 8\n7 5 0\nTotal: 2"},
+      {kNine, kOther});
+}
+
+TEST(BoardReader, TakesTheShapeFromASizeThenRowsThenASquare) {
+  ExpectEach({"3x2:4,0,2,5,1,3", "3x2 4 0 2 5 1 3", "3x2\n4 0 2 5 1 3", "2 3\n4 0 2\n5 1 3",
+              "3 2\n4 0 2\n5 1 3", "size: 3×2\n4 0 2 5 1 3"},
+             {kSix});
+  ExpectEach({"4 0 2 5 1 3", "4 0\n2 5 1 3", "4\n0\n2\n5\n1\n3", "7 4 0 2 5 1 3"}, {kSix},
+             {{3, 2}});
+  ExpectEach({"3\n2\n3\n5\n1\n0\n4\n7\n8\n6"}, {kNine});
+  ExpectEach({"1 2 3 4\n5 0 6 8\n9 10 7 11\n13 14 15 12"}, {kSixteen});
+  ExpectEach({"1 2 3 0\n0 1 2 3"}, {"1 2/3 0", "0 1/2 3"});
+  ExpectEach({"1 2 3 0\n4 5 6 7"}, {"1 2 3 0/4 5 6 7"});
+  ExpectEach({"1\n0\n2\n3", "1/0/2/3"}, {"1/0/2/3"});
+  ExpectEach({"0", "1x1:0"}, {"1x1:0"});
+  ExpectEach({"2 3 5\n1 0 4\n7 8 6\n\n9 10 11\n2 3 5\n1 0 4\n7 8 6"},
+             {kNine, "9 10 11/2 3 5/1 0 4/7 8 6"});
+}
+
+TEST(BoardReader, NamesTheLineAndTheCause) {
+  EXPECT_THAT(Read("# x\n2 3 5\n1 0 4\n7 7 6"),
+              ElementsAre(Fault(4, "7 appears twice and tile 8")));
+  EXPECT_THAT(Read("3\n2 3 5\n1 0 4 9\n7 8 6"), ElementsAre(Fault(3, "has 4 cells")));
+  EXPECT_THAT(Read("2 3 5\n1 4\n7 8 6"), ElementsAre(Fault(2, "has 2 cells")));
+  EXPECT_THAT(Read("2 3 5/1 0/7 8 6"), ElementsAre(Fault(1, "row 2 has 2 cells")));
+  EXPECT_THAT(Read("two 3 5\n1 0 4\n7 8 6"), ElementsAre(Fault(1, "\"two\" is not a tile")));
+  EXPECT_THAT(Read("#REF!,3,5,1,0,4,7,8,6"), ElementsAre(Fault(1, "\"#REF!\" is not a tile")));
+  EXPECT_THAT(Read(",3,5\n1,,4\n7,8,6"), ElementsAre(Fault(2, "blank (0) appears twice")));
+  EXPECT_THAT(Read("235\n104\n788"), ElementsAre(Fault(3, "8 appears twice")));
+  EXPECT_THAT(Read("1 2.5/3 0"), ElementsAre(Fault(1, "\"2.5\" is not a tile")));
+  EXPECT_THAT(Read("1 4294967298/3 0"), ElementsAre(Fault(1, "out of range")));
+  EXPECT_THAT(Read("101x1:0"), ElementsAre(Fault(1, "from 1 to 100")));
+}
+
+TEST(BoardReader, RefusesToGuess) {
+  EXPECT_THAT(Read("4 0 2 5 1 3"), ElementsAre(Fault(1, "3x2 or 2x3? Name the shape with --size")));
+  EXPECT_THAT(Read("2 3\n4 0 2 5 1 3"), ElementsAre(Fault(2, "--size")));
+  EXPECT_THAT(Read("9 2 3 5 1 0 4 7 8 6"), ElementsAre(Fault(1, "5x2 or 2x5")));
+  EXPECT_THAT(Read("2\n3\n5\n1\n0\n4\n7\n8\n6"), ElementsAre(Fault(1, "3x3 or 1x9")));
+  EXPECT_THAT(Read("3 2\n1 0\n2 3\n4 5"), ElementsAre(Fault(1, "a size or a row")));
+  EXPECT_THAT(Read("3x2:4 0 2 5 1 3", {{2, 3}}), ElementsAre(Fault(1, "--size is 2x3")));
+  EXPECT_THAT(Read(kSix, {{2, 3}}), ElementsAre(Fault(1, "WIDTHxHEIGHT")));
+}
+
+TEST(BoardReader, KeepsABadBoardInItsPlace) {
+  for (const char* good : {kNine, "2 3 5 1 0 4 7 8 6", "235104786", "[2,3,5,1,0,4,7,8,6]"}) {
+    for (const std::string& bad :
+         Results{"1 1 2/3 4 5/6 7 8", "1 1 2 3 4 5 6 7 8", "112345678", "1 2 3", "1 2", "7",
+                 "98 99 97", "not a board", "nonsense", "a b c", "1 2 three", "\x1B[2J",
+                 std::string(1, '\0'), std::string(300'000, '1')}) {
+      const std::string text = good + ("\n" + bad + "\n") + good;
+      EXPECT_THAT(Read(text), ElementsAre(kNine, StartsWith("2: "), kNine)) << text.substr(0, 80);
+    }
+  }
+}
+
+TEST(BoardReader, RefusesHostileInputInSafeWords) {
+  EXPECT_THAT(Read("1 2 \a\x1B\x9B/3 0 4"), ElementsAre(Fault(1, R"("\x07\x1b\x9b")")));
+  EXPECT_THAT(Read(std::string(5000, '\0') + "\n1 0/3 2"),
+              ElementsAre(Fault(1, "not a text file")));
+  EXPECT_THAT(Read(std::string(100'000, ',')), ElementsAre(Fault(1, "more cells than")));
+}
+
+TEST(BoardReader, AnswersBeforeMoreInputComes) {
+  for (const char* typed : {"2 3 5/1 0 4/7 8 6\n", "2 3 5\n1 0 4\n7 8 6\n", "235104786\n",
+                            "4 0 2\n5 1 3\n\n", "3x2:4 0 2 5 1 3\n", "1 1 2\n3 4 5\n\n"}) {
+    Pieces source({typed, "", kOther});
+    EXPECT_TRUE(BoardReader(source, {}).Next().has_value());
+    EXPECT_EQ(source.left(), 2) << typed;
+  }
+}
+
+TEST(BoardReader, WaitsForTheRestOfAGrid) {
+  Pieces source({"3\n", "", "1 0 3\n", "", "4 2 5\n", "", "7 8", "", " 6\n"});
+  EXPECT_THAT(ReadAll(source), ElementsAre("1 0 3/4 2 5/7 8 6"));
+}
+
+std::string Replace(std::string text, char from, const std::string& to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, 1, to);
+  }
+  return text;
+}
+
+// Boards near their goal are the hard case: their first rows are boards themselves.
+TEST(BoardReader, ReadsBackRandomBoardsInAnyLayoutAndAnyPieces) {
+  Random random(1);
+  for (int round = 0; round < 400; ++round) {
+    const int most = round % 40 == 0 ? kMaxSide - 1 : 9;
+    const Size size{2 + static_cast<int>(random.Below(most)),
+                    2 + static_cast<int>(random.Below(most))};
+    const Board goal = MakeGoal(size, static_cast<StandardGoal>(random.Below(3)));
+    Results boards;
+    std::string text;
+    const size_t layout = random.Below(5);
+    for (int i = 0; i < 3; ++i) {
+      const std::string line = boards.emplace_back(
+          (round % 2 ? RandomBoard(goal, random) : RandomWalk(goal, 6, random)).ToString());
+      const Results layouts = {line + "\n",
+                               Replace(line, '/', "\n") + (size.width > 2 ? "\n" : "\n\n"),
+                               Replace(Replace(line, ' ', "\t"), '/', "\r\n") + "\r\n\r\n",
+                               "[[" + Replace(Replace(line, ' ', ", "), '/', "], [") + "]]",
+                               size.ToString() + ":" + Replace(line, '/', " ") + "\n"};
+      text += layouts[layout];
+    }
+    std::deque<std::string> pieces;
+    for (size_t at = 0; at < text.size(); at += pieces.back().size()) {
+      pieces.push_back(text.substr(at, 1 + random.Below(20)));
+    }
+    Pieces source(std::move(pieces));
+    ASSERT_EQ(ReadAll(source), boards) << text.substr(0, 400);
+  }
+}
+
+}  // namespace
+}  // namespace puzzle
