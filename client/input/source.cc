@@ -70,7 +70,7 @@ std::unique_ptr<Source> OpenFile(const std::string& path) {
 }
 
 bool NamesFile(const std::string& argument) {
-  return argument == "-" || access(argument.c_str(), F_OK) == 0 || errno == EACCES;
+  return argument == "-" || access(argument.c_str(), F_OK) == 0;
 }
 
 std::unique_ptr<Source> OpenArgument(const std::string& argument) {

@@ -85,7 +85,10 @@ void SolveBatch(Source& source, std::optional<Size> size, const v1::SolveRequest
   feeder = std::jthread([&] { Feeder(source, window, lanes).Run(size); });
 
   while (!window.end.wait_for(lock, 50ms, [&] { return window.stopped(); })) {
-    if (Interrupted()) return window.AnswerOldest(v1::LIMIT_UNSPECIFIED);
+    if (Interrupted()) {
+      window.AnswerOldest(v1::LIMIT_UNSPECIFIED);
+      window.Stop();
+    }
     window.ReportProgress();
   }
   if (window.failure()) std::rethrow_exception(window.failure());

@@ -150,7 +150,7 @@ void Lane::Recover(const Breakdown& breakdown, Lock& lock) {
   if (breakdown.kind == Breakdown::Kind::kFinal ||
       (breakdown.kind == Breakdown::Kind::kUnreachable && !heard_) || ++failures_ > kMaxFailures) {
     window_.AnswerOldest(v1::LIMIT_SHUTDOWN);
-    throw std::runtime_error(breakdown.message);
+    return window_.Stop(std::make_exception_ptr(std::runtime_error(breakdown.message)));
   }
   changed_.wait_for(lock, std::min(kFirstPause * (1 << (failures_ - 1)), kLongestPause),
                     [&] { return window_.stopped(); });

@@ -71,7 +71,8 @@ def test_verify_finds_wasted_moves(daemon: Daemon) -> None:
     (["1 1/2 0", "1"], 2, "the board, line 1: tile 1 appears twice"),
     ([EASY, "/dev/zero"], 2, "at most 32 MiB"),
 ])
-def test_verify_says_what_fails(daemon: Daemon, words: list[str], status: int, verdict: str) -> None:
+def test_verify_says_what_fails(daemon: Daemon, words: list[str], status: int,
+                                verdict: str) -> None:
     done = daemon.run("verify", *words)
     assert done.returncode == status and verdict in done.stdout + done.stderr
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import pytest
 
 from boards import EASY, scrambled, started
-from harness import SANITIZED, Daemon, free_port, make_certificates, run, wait_until
+from harness import Daemon, free_port, make_certificates, run, wait_until
 
 COUNT = 10_000
 
@@ -55,7 +55,7 @@ def trio() -> Iterator[list[Daemon]]:
 
 def check_batch_survives(trio: list[Daemon], folder: pathlib.Path, end: Callable[[Daemon], None],
                          *options: str) -> None:
-    boards = trio[0].run("generate", "--size", "3x2" if SANITIZED else "3x3", "--count", COUNT).stdout
+    boards = trio[0].run("generate", "--size", "3x3", "--count", COUNT).stdout
     (folder / "boards").write_text(boards)
     with started("solve", str(folder / "boards"), "--print", "json", *options) as cli:
         # The CLI cannot run far ahead of this pipe, so the daemon ends in the middle.

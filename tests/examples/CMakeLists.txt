@@ -1,0 +1,3 @@
+if(PUZZLE_RPC)
+  puzzle_pytests()
+endif()
