@@ -1,6 +1,5 @@
 """Runs the commands of client/examples/README.md against a real daemon."""
 
-import importlib.util
 import os
 import pathlib
 import re
@@ -51,7 +50,6 @@ def follow(tmp_path: pathlib.Path) -> Iterator[Follow]:
         yield run_block
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("grpc_tools"), reason="no python3-grpc-tools")
 def test_python(follow: Follow) -> None:
     assert re.match(EXPECTED, follow("example.py"))
 

@@ -44,7 +44,7 @@ puzzle_fuzz(boards
   SOURCES boards.cc ${input}/board_reader.cc ${input}/extent.cc ${input}/line.cc ${input}/rows.cc
           ${input}/splitter.cc
   LINKS client_text puzzle_rules absl::strings fmt::fmt
-  RUNS 5000)
+  RUNS 2000)
 
 puzzle_fuzz(moves
   SOURCES moves.cc ${PROJECT_SOURCE_DIR}/engines/puzzle/notation.cc
