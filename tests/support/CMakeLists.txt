@@ -1,6 +1,6 @@
 puzzle_library(test_support
   SOURCES boards.cc test_host.cc
-  LINKS puzzle_rules puzzle_api Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+  LINKS puzzle_rules puzzle_api absl::flat_hash_set Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_support
   PUBLIC BOOST_DLL_USE_STD_FS
          PUZZLE_BUILD_DIR="${PROJECT_BINARY_DIR}" PUZZLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,8 +1,9 @@
 #include "tests/support/boards.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <iterator>
-#include <set>
 #include <sstream>
 
 namespace puzzle {
@@ -24,7 +25,7 @@ Moves ParseLetters(const std::string& letters) {
 
 std::vector<Known> AllBoards(const Board& goal) {
   std::vector<Known> boards = {{goal, 0}};
-  std::set<std::vector<Tile>> seen = {goal.tiles()};
+  absl::flat_hash_set<std::vector<Tile>> seen = {goal.tiles()};
   for (size_t i = 0; i < boards.size(); ++i) {
     for (const Move move : kMoves) {
       Board next = boards[i].board;
