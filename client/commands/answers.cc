@@ -138,11 +138,12 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
     text = fmt::format("There is no solution within {}. ", Count(*options.max_length, "move"));
   }
   text += Verdict(response, options) + '\n';
-  if (!response.blank_moves().empty()) {
+  if (const size_t length = response.blank_moves().size(); length > 0) {
+    constexpr std::array kLeads = {"Slide: ", "Move the blank: ", "Move the tiles: "};
+    constexpr size_t kMovesInSight = 200;  // More would scroll the verdict away.
     const Notation notation = OutputNotation(options);
-    text +=
-        std::array{"Slide: ", "Move the blank: ", "Move the tiles: "}[static_cast<int>(notation)];
-    text += MovesLine(board, response, notation) + '\n';
+    text.insert(length > kMovesInSight ? 0 : text.size(),
+                kLeads[static_cast<int>(notation)] + MovesLine(board, response, notation) + '\n');
   }
   if (!response.engine().empty()) text += "Engine: " + Cost(response) + '\n';
   return text;

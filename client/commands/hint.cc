@@ -24,7 +24,7 @@ Move MoveOf(const Board& board, const v1::RatedMove& rated) {
 
 // The move as --notation writes it, in words.
 std::string Say(const Board& board, Move move, Notation notation) {
-  const std::string words =
+  std::string words =
       fmt::format("{} {}", WriteMoves(board, {&move, 1}, Notation::kNumbers), TileDirection(move));
   if (notation == Notation::kNumbers) return words;
   return fmt::format("{} ({})", words, WriteMoves(board, {&move, 1}, notation));

@@ -109,11 +109,11 @@ std::optional<BoardReader::Reading> BoardReader::ReadFront() {
   if (plain.entry.board || plain.ambiguous || !MayBeHeading(line)) return plain;
   if (SkipsCaption(line)) return std::nullopt;
   if (Peek(1, IsProse(line) ? Patience::kBrief : Patience::kEndless) == nullptr) {
-    // The board may be yet to come; and some files end with a 0.
+    // The board may be yet to come. A last 0 ends some files, and all alone it is a 1x1 board.
     const std::vector<int> numbers = HeadingNumbers(line);
-    const bool skips = !numbers.empty() &&
-                       (!splitter_.ended() || (entries_ > 0 && std::ranges::max(numbers) == 0));
-    return skips ? std::nullopt : std::optional(std::move(plain));
+    if (numbers.empty() || (splitter_.ended() && std::ranges::max(numbers) > 0)) return plain;
+    if (splitter_.ended() && entries_ == 0) return Read(0, Size{1, 1});
+    return std::nullopt;
   }
   Reading below = ReadBelow(0);
   if (!Heads(line, below)) return plain;
@@ -132,24 +132,19 @@ std::optional<Size> BoardReader::StatedSize() {
   return fields.width > 0 && fields.height > 0 ? fields : heading_size_;
 }
 
-// Takes back a board whose first line, of one or two numbers, may as well be a heading.
+// Takes back a board whose first line may as well be a heading that gives both sides.
 void BoardReader::Doubt(Reading& plain) {
   const Line& line = window_.front();
-  if (line.filled > 2 || line.size || size_ || heading_size_) return;
+  if (plain.lines == 1 || line.size || size_ || heading_size_) return;
   const std::vector<int> numbers = HeadingNumbers(line);
-  if (plain.entry.board->size().cells() == 1) {
-    if (numbers == std::vector{0} && entries_ == 0 && Peek(1) == nullptr) return;
-    plain.entry = {line.number, std::nullopt, "one cell is no board; write a 1x1 board as 1x1:0"};
-  } else if (numbers.size() == 2 && plain.lines > 1) {
-    const Reading below = ReadBelow(0);
-    if (!below.entry.board || !HasSides(below.entry.board->size(), numbers[0], numbers[1])) return;
-    plain = {
-        .entry = {line.number, std::nullopt,
-                  "this could be a size or a row; write a size as WIDTHxHEIGHT, or part boards "
-                  "with an empty line"},
-        .end = below.end,
-        .ambiguous = true};
-  }
+  if (numbers.size() != 2) return;
+  const Reading below = ReadBelow(0);
+  if (!below.entry.board || !HasSides(below.entry.board->size(), numbers[0], numbers[1])) return;
+  plain = {.entry = {line.number, std::nullopt,
+                     "this could be a size or a row; write a size as WIDTHxHEIGHT, or part boards "
+                     "with an empty line"},
+           .end = below.end,
+           .ambiguous = true};
 }
 
 // Whether `line` is no board whatever follows it. Keeps any size that it states.
@@ -186,7 +181,7 @@ bool BoardReader::Heads(const Line& line, const Reading& below) {
 // The board under the line at `heading`, past any further headings.
 BoardReader::Reading BoardReader::ReadBelow(size_t heading) {
   Reading reading = Read(heading + 1, heading_size_);
-  if (reading.entry.board && reading.entry.board->size().cells() > 1) return reading;
+  if (reading.entry.board) return reading;
   const std::vector<int> numbers = HeadingNumbers(window_[heading]);
   if (numbers.size() == 1 && numbers[0] > 1) {
     Reading square = Read(heading + 1, Size{numbers[0], numbers[0]});
@@ -220,13 +215,15 @@ BoardReader::Reading BoardReader::Read(size_t first, std::optional<Size> size) {
   if (std::string fault = size ? CheckSize(*size) : ""; !fault.empty()) return refuse(fault);
   if (!size) size = size_;
 
-  if (line.packed.empty()) return ReadAs(first, size, false);
-  // "413" is more likely a packed row than a tile; "13", or "413 726 580", may well be tiles.
-  const bool likely_packed = line.packed.size() > 2 && line.filled == line.rows;
-  Reading likely = ReadAs(first, size, likely_packed);
-  if (likely.entry.board) return likely;
-  Reading other = ReadAs(first, size, !likely_packed);
-  return other.entry.board ? std::move(other) : std::move(likely);
+  if (line.packed.empty() || (size && size->cells() > Line::kMaxPacked)) {
+    return ReadAs(first, size, false);
+  }
+  // "413" is a packed row; "13", or "413 726 580", may well be tiles.
+  if (line.packed.size() > 2 && line.filled == line.rows) return ReadAs(first, size, true);
+  Reading tiles = ReadAs(first, size, false);
+  if (tiles.entry.board) return tiles;
+  Reading packed = ReadAs(first, size, true);
+  return packed.entry.board ? std::move(packed) : std::move(tiles);
 }
 
 BoardReader::Reading BoardReader::ReadAs(size_t first, std::optional<Size> size, bool packed) {

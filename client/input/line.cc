@@ -18,8 +18,7 @@ using Separator = Cell::Separator;
 
 constexpr size_t kNone = std::string_view::npos;
 constexpr size_t kMaxCells = 2 * kMaxSide * kMaxSide;  // Leaves room for padding.
-constexpr size_t kMaxPacked = 16;
-constexpr uint64_t kHugeNumber = 999'999'999;  // Stands for any that is larger.
+constexpr uint64_t kHugeNumber = 999'999'999;          // Stands for any that is larger.
 constexpr std::string_view kSigns = "x_-.*?o";
 constexpr std::array<std::string_view, 9> kBlankWords = {"-1",  "blank", "empty", "space", "null",
                                                          "nil", "none",  "nan",   "na"};
@@ -143,13 +142,14 @@ std::vector<Cell> Unpack(const Line& line) {
   for (const Cell& word : line.cells) {
     if (word.empty()) continue;
     const std::string_view text = line.Text(word);
-    const bool prefixed = text.size() == kMaxPacked + 2 && (text[1] == 'x' || text[1] == 'X');
+    const bool prefixed = text.size() == Line::kMaxPacked + 2 && (text[1] == 'x' || text[1] == 'X');
     const uint32_t begin = word.begin + (prefixed ? 2 : 0);
     const size_t length = word.end - begin;
-    if (length < 2 || length > kMaxPacked || (!alone && std::cmp_not_equal(length, line.filled))) {
+    if (length < 2 || length > Line::kMaxPacked ||
+        (!alone && std::cmp_not_equal(length, line.filled))) {
       return {};
     }
-    packed.reserve(kMaxPacked);
+    packed.reserve(Line::kMaxPacked);
     for (uint32_t at = begin; at < word.end; ++at) {
       packed.push_back(MakeCell(line.text, at, at + 1));
       packed.back().starts_row = at == begin;

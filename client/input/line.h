@@ -36,6 +36,8 @@ struct Cell {
 
 // [LABEL ":"] [SIZE] ROW {"/" ROW}
 struct Line : LineText {
+  static constexpr int kMaxPacked = 16;  // Cells.
+
   explicit Line(LineText line);
 
   std::string_view Text(const Cell& cell) const {

@@ -192,6 +192,7 @@ class Builder {
 
   bool FindSquare() {
     const int count = tiles_.size();
+    if (count == 1) return Refuse(rows_[0], "one cell is no board; write a 1x1 board as 1x1:0");
     int side = SquareRoot(count);
     if (side * side == count) {
       size_ = {side, side};

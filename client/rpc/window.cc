@@ -45,7 +45,7 @@ void Window::AnswerOldest(v1::Limit limit) {
   if (!proven) response.set_limit(limit);
   response.set_blank_moves(best.blank_moves());
   response.set_lower_bound(best.lower_bound());
-  response.set_engine(best.engine());
+  if (length == 0) response.set_engine(best.engine());  // Reports do not say who found a solution.
   response.mutable_statistics()->set_nodes(best.nodes());
   response.mutable_statistics()->set_search_seconds(best.search_seconds());
   Pass(answer);

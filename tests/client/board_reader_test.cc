@@ -186,6 +186,8 @@ TEST(BoardReader, NamesTheLineAndTheCause) {
 }
 
 TEST(BoardReader, RefusesToGuess) {
+  EXPECT_THAT(Read("1\n1"), testing::Each(HasSubstr("one cell is no board")));
+  EXPECT_THAT(Read("1"), ElementsAre(Fault(1, "1x1:0")));
   EXPECT_THAT(Read("4 0 2 5 1 3"), ElementsAre(Fault(1, "3x2 or 2x3? Name the shape with --size")));
   EXPECT_THAT(Read("2 3\n4 0 2 5 1 3"), ElementsAre(Fault(2, "--size")));
   EXPECT_THAT(Read("9 2 3 5 1 0 4 7 8 6"), ElementsAre(Fault(1, "5x2 or 2x5")));
@@ -212,6 +214,13 @@ TEST(BoardReader, RefusesHostileInputInSafeWords) {
   EXPECT_THAT(Read(std::string(5000, '\0') + "\n1 0/3 2"),
               ElementsAre(Fault(1, "not a text file")));
   EXPECT_THAT(Read(std::string(100'000, ',')), ElementsAre(Fault(1, "more cells than")));
+}
+
+// Looking far ahead again from each of its lines would take quadratic time.
+TEST(BoardReader, RefusesALongColumnAllAtOnce) {
+  std::string column;
+  for (int tile = 1000; tile < 10'000; ++tile) column += std::to_string(tile) + "\n";
+  EXPECT_THAT(Read(column, {{100, 100}}), ElementsAre(HasSubstr("10000 cells")));
 }
 
 TEST(BoardReader, AnswersBeforeMoreInputComes) {
