@@ -50,3 +50,12 @@ puzzle_fuzz(moves
   SOURCES moves.cc ${PROJECT_SOURCE_DIR}/engines/puzzle/notation.cc
   LINKS puzzle_rules absl::strings fmt::fmt
   RUNS 5000)
+
+if(PUZZLE_RPC)
+  puzzle_fuzz(requests
+    SOURCES validation.cc ${PROJECT_SOURCE_DIR}/daemon/rpc/requests.cc
+            ${PROJECT_SOURCE_DIR}/engines/puzzle/board.cc
+    LINKS daemon_core puzzle_proto puzzle_rules protobuf::libprotobuf absl::strings fmt::fmt
+          spdlog::spdlog
+    RUNS 20000)
+endif()
