@@ -11,6 +11,7 @@
 #include "daemon/host/engine_call.h"
 #include "daemon/host/failure.h"
 #include "daemon/host/resources.h"
+#include "engines/puzzle/pages.h"
 
 namespace puzzle {
 namespace {
@@ -18,6 +19,9 @@ namespace {
 // How long a failed build, or a miss on disk, is believed. A caller who waits always tries anew.
 constexpr double kRetrySeconds = 30;
 constexpr double kLookSeconds = 1;
+
+// Small tables are the ones read most, so all but the tiniest get whole huge pages.
+uint64_t Footprint(uint64_t size) { return size < kHugePage / 8 ? size : InWholeHugePages(size); }
 
 Failure NoRoom(const std::string& key, const Budget& budget) {
   return {kOutOfMemory,
@@ -169,7 +173,7 @@ void TableStore::Make(Build& build) {
 }
 
 std::shared_ptr<std::byte> TableStore::Allocate(const Build& build) {
-  const uint64_t size = build.table.size;
+  const uint64_t size = Footprint(build.table.size);
   Budget& budget = resources_.budget;
   // Only a caller who waits may push out tables in recent use, or two sizes would take turns.
   if (!(build.mode == PUZZLE_TABLE_WAIT ? MakeRoom(size, size, 0) : MakeRoom(size, size))) {
@@ -177,14 +181,18 @@ std::shared_ptr<std::byte> TableStore::Allocate(const Build& build) {
   }
   // Copied into anonymous memory, because a mapped file gets no huge pages, and a lookup that
   // misses the TLB too costs twice as much.
-  void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (bytes == MAP_FAILED) {
+  const uint64_t mapped = size + kHugePage;  // The part that alignment skips is never touched.
+  void* const mapping =
+      mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) {
     budget.Give(size);
     throw NoRoom(build.key, budget);
   }
-  madvise(bytes, size, MADV_HUGEPAGE);
-  return {static_cast<std::byte*>(bytes), [size, &budget](std::byte* start) {
-            munmap(start, size);
+  void* bytes = mapping;
+  size_t room = mapped;
+  madvise(std::align(kHugePage, size, bytes, room), size, MADV_HUGEPAGE);
+  return {static_cast<std::byte*>(bytes), [=, &budget](std::byte* /*bytes*/) {
+            munmap(mapping, mapped);
             budget.Give(size);
           }};
 }
@@ -210,14 +218,14 @@ bool TableStore::MakeRoom(uint64_t bytes, uint64_t holding, double idle_seconds)
       const Entry& entry = table.second;
       if (entry.bytes.use_count() != 1 || Now() < entry.used_at + idle_seconds) continue;
       idle.emplace(entry.used_at, &table);
-      idle_bytes += entry.size;
+      idle_bytes += Footprint(entry.size);
     }
     if (idle_bytes < lacking) return false;
     for (auto next = idle.begin(); lacking > 0; ++next) {
       auto& [key, entry] = *next->second;
       spdlog::info("event=table_evicted key={}", key);
       evicted.push_back(std::move(entry.bytes));
-      lacking -= std::min(lacking, entry.size);
+      lacking -= std::min(lacking, Footprint(entry.size));
     }
   }
   evicted.clear();  // Unmaps them, outside the lock.

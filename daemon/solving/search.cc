@@ -171,20 +171,25 @@ void Search::Alternate() {
   const double total = SecondsLeft();
   const bool quick = prover_.estimate < std::min(total / 20, 0.02);
   const bool hopeless = prover_.estimate > 100 * std::min(total, 1e4);
+  // A prover that is interrupted repeats work, so with time to spare it is not.
+  const bool ample = !hopeless && 30 * prover_.estimate < total;
   const double slice = hopeless ? std::min(total / 40, 0.1) : std::min(total / 5, 1.0);
+  const double brief = std::min(slice, 0.2);
 
   // 1. Make sure of an answer, unless the proof is near. A loose target may need no more.
   if (!quick) {
     TakeTurn(finder, kForever, Until::kFirstSolution);
     if (question_.target.factor > 1 || question_.target.max_length >= 0) {
       TakeTurn(finder, std::min(slice, prover_.estimate / 10), Until::kTarget);
+    } else if (ample && prover_.estimate > 100 * brief) {
+      TakeTurn(finder, brief, Until::kTarget);  // For a caller who will not wait for the proof.
     }
   }
   // 2. Most proofs end here. Even a hopeless one raises the bound, and estimates can be wrong.
-  TakeTurn(prover, slice, Until::kGivingUp);
+  TakeTurn(prover, ample ? total / 2 : slice, Until::kGivingUp);
   // 3. A good solution tells the prover how far it has to go.
   TakeTurn(finder, kForever, Until::kFirstSolution);
-  TakeTurn(finder, std::min(slice, 0.2), Until::kTarget);
+  TakeTurn(finder, brief, Until::kTarget);
   // 4. The proof, if it fits.
   constexpr int kNarrowGap = 16;
   if (!hopeless || bounds_->length() - bounds_->lower() <= kNarrowGap) {

@@ -9,7 +9,7 @@
 namespace puzzle {
 namespace {
 
-constexpr size_t kBytes = 3 << 20;
+constexpr size_t kBytes = 4 << 20;
 
 class Tables : public CoreTest {
  protected:
@@ -101,7 +101,7 @@ TEST_F(Tables, AFailedOrStoppedBuildLeavesNothing) {
 }
 
 TEST_F(Tables, TheLongestUnusedMakesRoom) {
-  Restart(2, 7 << 20);
+  Restart(2, 9 << 20);
   for (const char* key : {"a", "b", "a", "c"}) {
     ASSERT_TRUE(Get(key));
     Settle();

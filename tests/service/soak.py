@@ -117,8 +117,8 @@ def soak(seconds, prepare=True):
                 memory.append(sorted(samples)[10])
             answers = sum(run.result() for run in runs)
         wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
-        tables = sum(table.bytes for table in daemon.rpc.ListTables().tables if table.in_memory)
-        wait_until(lambda: daemon.rpc.GetStatus().memory_bytes == tables)
+        daemon.rpc.DeleteTables(all=True)
+        wait_until(lambda: daemon.rpc.GetStatus().memory_bytes == 0)
         return types.SimpleNamespace(answers=answers, memory=memory)
 
 
