@@ -1,4 +1,6 @@
+find_package(hwy REQUIRED)
 puzzle_library(anytime_search
-  SOURCES peeling.cc placer.cc
-  LINKS puzzle_api puzzle_rules)
+  SOURCES beam.cc best_solution.cc descent.cc field.cc gather.cc network.cc peeling.cc placer.cc
+          ranking.cc search.cc sweep.cc windows.cc
+  LINKS puzzle_api puzzle_rules absl::inlined_vector hwy::hwy)
 puzzle_engine(anytime SOURCES plugin.cc LINKS anytime_search)

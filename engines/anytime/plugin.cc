@@ -1,5 +1,5 @@
 // The plugin's entry.
-#include "engines/anytime/placer.h"
+#include "engines/anytime/search.h"
 #include "engines/api/host.h"
 
 namespace puzzle {
@@ -10,19 +10,8 @@ double Estimate(const puzzle_problem* problem, const puzzle_host* /*host*/) {
   return 2e-5 + 6e-8 * problem->width * problem->height * (problem->width + problem->height);
 }
 
-puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* abi) {
-  return Guarded(abi, [&] {
-    const Host host(abi);
-    Trail trail(Position::From(*problem));
-    const int home = trail.position().blank_home;
-    if (trail.size().height == 1) {
-      while (trail.blank() != home) trail.Slide(trail.blank() < home ? Move::kRight : Move::kLeft);
-    } else {
-      const Peeling peeling(trail.size(), home);
-      if (!Placer(peeling, trail).Place(trail.size().cells(), host)) return;
-    }
-    host.ReportSolution(trail.moves());
-  });
+puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
+  return Guarded(host, [&] { SearchAnytime(Host(host), Position::From(*problem)); });
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
-// The engine as a host sees it. TestHost replays every solution that is reported.
+// The engine as a host sees it. TestHost replays every solution that is reported. Effort is set in
+// polls, not seconds, so that results are the same on any machine.
 #include <gtest/gtest.h>
+
+#include <functional>
 
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
@@ -16,6 +19,29 @@ int Length(const Board& board, const Board& goal, const TestLimits& limits) {
   return host.solution() ? static_cast<int>(host.solution()->size()) : -1;
 }
 
+int FirstLength(const Board& board, const Board& goal) {
+  return Length(board, goal, {.first_solution = true});
+}
+
+// Whether it finds a solution of at most `moves` within so many polls.
+bool Reaches(const Board& board, const Board& goal, int moves, uint64_t polls, int threads = 1) {
+  const int length = Length(
+      board, goal,
+      {.threads = threads, .polls = polls, .upper_bound = moves + 1, .first_solution = true});
+  return length >= 0 && length <= moves;
+}
+
+// The solvable board that has, where it can, the tile of cell source(x, y) of the goal at (x, y).
+Board Rearranged(const Board& goal, const std::function<int(int, int)>& source) {
+  const Size size = goal.size();
+  std::vector<uint32_t> tiles(size.cells());
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    tiles[cell] = goal.tiles()[source(size.Column(cell), size.Row(cell))];
+  }
+  if (!IsSolvable(Board(size, tiles), goal)) std::swap(tiles[1], tiles[2]);
+  return {size, tiles};
+}
+
 TEST(Anytime, FindsAFirstSolutionOnEveryShapeAndGoal) {
   Random random(1);
   for (int width = 1; width <= 12; ++width) {
@@ -23,18 +49,153 @@ TEST(Anytime, FindsAFirstSolutionOnEveryShapeAndGoal) {
       for (int round = 0; round < 10; ++round) {
         const Board goal = RandomBoard(MakeGoal({width, height}), random);
         const Board board = RandomBoard(goal, random);
-        EXPECT_GE(Length(board, goal, {.first_solution = true}), 0) << board.ToString();
+        EXPECT_GE(FirstLength(board, goal), 0) << board.ToString();
       }
     }
   }
 }
 
-TEST(Anytime, FindsAFirstSolutionOnTheLargestBoard) {
+TEST(Anytime, ShortensItOnEveryShapeAndGoal) {
   Random random(2);
+  for (int width = 3; width <= 12; ++width) {
+    for (int height = 2; height <= 12; ++height) {
+      if (width * height < 16) continue;
+      const Board goal = RandomBoard(MakeGoal({width, height}), random);
+      const Board board = RandomBoard(goal, random);
+      EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) - 2, 5000)) << board.ToString();
+    }
+  }
+}
+
+TEST(Anytime, ShortensLongThinBoards) {
+  Random random(3);
+  for (const Size size : {Size{100, 2}, {2, 37}, {3, 50}, {60, 5}}) {
+    const Board goal = RandomBoard(MakeGoal(size), random);
+    const Board board = RandomBoard(goal, random);
+    EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) * 9 / 10, 20000)) << size.ToString();
+  }
+}
+
+TEST(Anytime, SlidesASingleLineStraightHome) {
+  const Board goal = MakeGoal({1, 100});
+  Board board = goal;
+  board.Replay(Moves(73, Move::kUp));
+  EXPECT_EQ(Length(board, goal, {}), 73);
+}
+
+TEST(Anytime, EndsOnTheShortestSolutionOfATinyBoardWithoutALimit) {
+  for (const char* text : {"1 2/3 0", "1 0 2/3 4 5", "1 2 3 4/5 6 7 0"}) {
+    const Board goal = ParseBoard(text);
+    const std::vector<Known> all = AllBoards(goal);
+    for (size_t i = 0; i < all.size(); i += all.size() / 100 + 1) {
+      EXPECT_EQ(Length(all[i].board, goal, {}), all[i].distance) << all[i].board.ToString();
+    }
+  }
+}
+
+TEST(Anytime, ClaimsNoLowerBound) {
+  TestHost host;
+  host.Solve(LoadEngine("anytime"), ParseBoard("8 6 7/2 5 4/3 0 1"), MakeGoal({3, 3}));
+  EXPECT_EQ(host.solution()->size(), 31);
+  EXPECT_EQ(host.proven_length(), -1);
+}
+
+TEST(Anytime, UndoesAShortScrambleOfALargeBoard) {
+  Random random(4);
+  const Board goal = RandomBoard(MakeGoal({40, 40}), random);
+  EXPECT_TRUE(Reaches(RandomWalk(goal, 60, random), goal, 60, 5000));
+}
+
+TEST(Anytime, BeatsTheLengthsThatItPromises) {
+  Random random(5);
+  for (const auto& [side, moves] : {std::pair{10, 1000}, {20, 10'400}, {40, 83'200}}) {
+    const Board goal = MakeGoal({side, side});
+    EXPECT_TRUE(Reaches(RandomBoard(goal, random), goal, moves, 20000)) << side;
+  }
+}
+
+TEST(Anytime, KeepsTheLargestBoardsWithinAReply) {
+  Random random(6);
   const Board goal = MakeGoal({100, 100});
-  const int length = Length(RandomBoard(goal, random), goal, {.first_solution = true});
-  EXPECT_GT(length, 0);
-  EXPECT_LE(length, 3'900'000);
+  const Board turned = Rearranged(goal, [](int x, int y) { return 9999 - 100 * y - x; });
+  const Board shifted =
+      Rearranged(goal, [](int x, int y) { return (y + 50) % 100 * 100 + (x + 50) % 100; });
+  for (const Board& board : {RandomBoard(goal, random), turned, shifted}) {
+    const int length = FirstLength(board, goal);
+    EXPECT_GT(length, 0);
+    EXPECT_LE(length, 3'900'000);
+  }
+}
+
+TEST(Anytime, StopsAtAnyPoll) {
+  Random random(7);
+  for (const auto& [side, last, step] : {std::array{5, 50, 1}, {13, 380, 13}}) {
+    const Board goal = MakeGoal({side, side});
+    const Board board = RandomBoard(goal, random);
+    int shortest = INT_MAX;
+    for (uint64_t polls = 0; polls < static_cast<uint64_t>(last); polls += step) {
+      TestHost host({.polls = polls});
+      EXPECT_EQ(host.Solve(LoadEngine("anytime"), board, goal), PUZZLE_OK);
+      EXPECT_LE(host.polls(), polls + 10);
+      const int length = host.solution() ? static_cast<int>(host.solution()->size()) : INT_MAX;
+      EXPECT_LE(length, shortest) << polls;
+      shortest = length;
+    }
+    EXPECT_LT(shortest, FirstLength(board, goal));
+  }
+}
+
+TEST(Anytime, AnswersWithinAnyMemoryBudget) {
+  Random random(8);
+  for (const int side : {6, 14}) {
+    const Board goal = MakeGoal({side, side});
+    const Board board = RandomBoard(goal, random);
+    const int first = FirstLength(board, goal);
+    for (uint64_t bytes = 0; bytes < 1 << 20; bytes = 2 * bytes + 9000) {
+      TestHost host({.polls = 600, .memory_bytes = bytes});
+      const puzzle_status status = host.Solve(LoadEngine("anytime"), board, goal);
+      ASSERT_TRUE(host.solution());
+      if (bytes == 0) {
+        EXPECT_EQ(status, PUZZLE_OUT_OF_MEMORY);
+      } else if (bytes > 200'000) {
+        EXPECT_LT(host.solution()->size(), first) << bytes;
+      }
+    }
+  }
+}
+
+TEST(Anytime, ReturnsWhenMemoryAllowsNoWiderBeam) {
+  Random random(9);
+  const Board goal = MakeGoal({5, 5});
+  TestHost host({.polls = 100'000, .memory_bytes = 100'000});
+  host.Solve(LoadEngine("anytime"), RandomBoard(goal, random), goal);
+  EXPECT_LT(host.polls(), 100'000);
+}
+
+TEST(Anytime, WorksOnManyThreads) {
+  Random random(10);
+  for (const int side : {5, 16}) {
+    const Board goal = MakeGoal({side, side});
+    const Board board = RandomBoard(goal, random);
+    EXPECT_LT(Length(board, goal, {.threads = 3, .polls = 1500}), FirstLength(board, goal) * 2 / 3);
+  }
+}
+
+TEST(Anytime, KeepsItsSolutionsValidUnderAClock) {
+  Random random(11);
+  for (const int side : {6, 12, 30}) {
+    const Board goal = RandomBoard(MakeGoal({side, side}), random);
+    const Board board = RandomBoard(goal, random);
+    EXPECT_LE(Length(board, goal, {.threads = 2, .seconds = 0.2}), FirstLength(board, goal));
+  }
+}
+
+TEST(Anytime, EstimatesSomeTimeThatGrowsWithTheBoard) {
+  const Board small = MakeGoal({2, 1});
+  const Board large = MakeGoal({100, 100});
+  const double least = TestHost().Estimate(LoadEngine("anytime"), small, small);
+  EXPECT_GT(least, 0);
+  EXPECT_GT(TestHost().Estimate(LoadEngine("anytime"), large, large), least);
 }
 
 }  // namespace

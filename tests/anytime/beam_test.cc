@@ -1,0 +1,82 @@
+// The beam and the network's incremental scores, against plain computations from whole boards.
+#include "engines/anytime/beam.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include "engines/anytime/trail.h"
+#include "engines/puzzle/distance.h"
+#include "engines/puzzle/goal.h"
+#include "tests/anytime/model.h"
+#include "tests/support/test_host.h"
+
+namespace puzzle {
+namespace {
+
+Position RandomPosition(Size size, Random& random) {
+  const Board goal = RandomBoard(MakeGoal(size), random);
+  return Canonicalize(RandomBoard(goal, random), goal).position;
+}
+
+Position After(const Position& start, const Moves& moves) {
+  Trail trail(start);
+  trail.Slide(moves);
+  return trail.position();
+}
+
+TEST(Beam, ScoresAsTheModelDoesOnEveryInstructionSet) {
+  Random random(1);
+  const Model model(kTrainedNetwork);
+  const TestHost host;
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const Size size : {Size{4, 2}, {5, 5}, {12, 7}}) {
+      const Position start = RandomPosition(size, random);
+      const NetworkRanking ranking(size);
+      Beam beam(host.host(), ranking, 20, 1);
+      beam.Start(start);
+      while (beam.depth() < 40 && beam.best().distance > 0) ASSERT_TRUE(beam.Step(20));
+      Model::Sums sums;
+      const auto estimate = [&](const Node& node) {
+        return model.Estimate(Inputs(ranking.layout(), After(start, beam.MovesTo(node))), sums);
+      };
+      for (const Node& node : beam.level()) {
+        EXPECT_NEAR(static_cast<double>(node.score - beam.best().score) / Network::kMove,
+                    estimate(node) - estimate(beam.best()), 1e-3)
+            << hwy::TargetName(target) << " " << size.ToString();
+      }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Beam, KnowsTheWayToEveryNodeOfADeepSearch) {
+  for (const int threads : {1, 3}) {
+    Random random(2);
+    const TestHost host({.threads = threads});
+    const Position start = RandomPosition({9, 8}, random);
+    const NetworkRanking ranking(start.size);
+    Beam beam(host.host(), ranking, 1200, threads);
+    beam.Start(start);
+    while (beam.depth() < 170) ASSERT_TRUE(beam.Step(1200));
+    EXPECT_NEAR(beam.level().size(), 2400, 1000);
+    for (const Node& node : beam.level()) {
+      ASSERT_EQ(ManhattanDistance(After(start, beam.MovesTo(node))), node.distance);
+    }
+  }
+}
+
+TEST(Beam, ReachesEachBoardOnceWhenItIsWideEnough) {
+  const TestHost host;
+  const NetworkRanking ranking({3, 2});
+  Beam beam(host.host(), ranking, 100'000, 1);
+  beam.Start(SolvedPosition({3, 2}, 0));
+  size_t boards = 1;
+  while (beam.Step(100'000)) boards += beam.level().size();
+  EXPECT_EQ(boards, 360);
+  EXPECT_EQ(beam.depth(), 21);
+  EXPECT_FALSE(beam.narrowed());
+}
+
+}  // namespace
+}  // namespace puzzle

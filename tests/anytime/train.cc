@@ -1,0 +1,208 @@
+// Fits the network by value iteration, and prints engines/anytime/weights.inc.
+//
+// A group of related boards, like a level of a beam, walks from a random board to the goal. Each
+// member's target is the depth of a short search from it, plus the estimate where that search ends.
+// A beam only compares boards, so the loss counts almost only the differences within a group.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "engines/anytime/beam.h"
+#include "engines/anytime/trail.h"
+#include "engines/puzzle/distance.h"
+#include "engines/puzzle/goal.h"
+#include "tests/anytime/model.h"
+#include "tests/support/test_host.h"
+
+namespace puzzle {
+namespace {
+
+constexpr int kMembers = 6;
+constexpr int kLookDepth = 12;
+constexpr int kLookWidth = 10;
+constexpr int kPatience = 4;  // A group that is stuck would fill the memory with a few boards.
+constexpr size_t kFreshGroups = 14;  // Made for each step,
+constexpr int kBatchGroups = 48;     // and learnt from in it.
+constexpr size_t kRememberedGroups = 16384;
+constexpr float kRate = 1.3e-3F;
+
+struct Example {
+  Inputs inputs;
+  float target;  // Moves more than the goal.
+};
+
+struct Group {
+  std::vector<Example> members;
+  Inputs goal;
+};
+
+Position RandomStart(int max_side, Random& random) {
+  constexpr std::array kSides = {4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 8, 10, 0, 0};
+  const int side = kSides[random.Below(kSides.size())];
+  Size size{side, side};
+  if (side == 0)
+    size = {4 + static_cast<int>(random.Below(9)), 2 + static_cast<int>(random.Below(11))};
+  Board goal = MakeGoal({std::min(size.width, max_side), std::min(size.height, max_side)});
+  if (random.Below(4) == 0) goal = RandomBoard(goal, random);
+  const Board board = random.Below(4) != 0 ? RandomBoard(goal, random)
+                                           : RandomWalk(goal, 5 + 2 * random.Below(30), random);
+  return Canonicalize(board, goal).position;
+}
+
+// One walk of a group towards the goal.
+class Episode {
+ public:
+  Episode(Host host, const Network& network, const Position& start)
+      : ranking_(start.size, network),
+        beam_(host, ranking_, kLookWidth, 1),
+        goal_(ranking_.layout(), SolvedPosition(start.size, start.blank_home)),
+        members_{start},
+        record_(ManhattanDistance(start)) {}
+
+  bool over() const { return rounds_left_ <= 0 || members_.empty(); }
+
+  // Labels the members, and replaces them with boards that their searches reached. A label takes
+  // the share `trust` of what the model adds to the Manhattan distance.
+  Group Advance(const Model& model, float trust, Random& random) {
+    Group group{{}, goal_};
+    std::vector<Reached> reached;
+    const float zero = model.Estimate(goal_, sums_);
+    const int depth = members_.size() == 1 ? 2 + random.Below(kLookDepth) : kLookDepth;
+    for (const Position& member : members_) {
+      if (!LookAhead(member, depth)) continue;
+      const Node& best = beam_.best();
+      const Inputs end(ranking_.layout(), After(member, beam_.MovesTo(best)));
+      const float rest =
+          best.distance + trust * (model.Estimate(end, sums_) - best.distance - zero);
+      group.members.push_back({Inputs(ranking_.layout(), member), beam_.depth() + rest});
+      if (best.distance == 0) continue;
+      // A wide beam also holds boards that look worse, so those get a chance too.
+      for (const Node& node : {best, beam_.level()[random.Below(beam_.level().size())]}) {
+        const float gap = static_cast<float>(node.score - best.score) / Network::kMove;
+        reached.push_back({rest + 0.3F * gap, After(member, beam_.MovesTo(node))});
+      }
+    }
+    Regroup(std::move(reached));
+    return group;
+  }
+
+ private:
+  struct Reached {
+    float estimate;
+    Position position;
+  };
+
+  static Position After(const Position& position, const Moves& moves) {
+    Trail trail(position);
+    trail.Slide(moves);
+    return trail.position();
+  }
+
+  bool LookAhead(const Position& position, int depth) {
+    beam_.Start(position);
+    while (beam_.best().distance > 0 && beam_.depth() < depth) {
+      if (!beam_.Step(kLookWidth)) return false;
+    }
+    return true;
+  }
+
+  void Regroup(std::vector<Reached> reached) {
+    const bool half_solved = reached.size() <= members_.size();
+    std::ranges::stable_sort(reached, {}, &Reached::estimate);
+    members_.clear();
+    for (Reached& board : reached) {
+      if (members_.size() < kMembers && std::ranges::count(members_, board.position) == 0) {
+        members_.push_back(std::move(board.position));
+      }
+    }
+    const int distance = members_.empty() ? record_ : ManhattanDistance(members_[0]);
+    rounds_left_ = distance < record_ ? kPatience : rounds_left_ - 1;
+    record_ = std::min(record_, distance);
+    if (half_solved) rounds_left_ = std::min(rounds_left_, 1);
+  }
+
+  NetworkRanking ranking_;
+  Beam beam_;
+  Inputs goal_;
+  std::vector<Position> members_;
+  int record_;  // The least Manhattan distance so far.
+  int rounds_left_ = kPatience;
+  Model::Sums sums_;
+};
+
+// Huber's loss on each error's difference from the group's mean, and a little on the mean itself.
+void Blame(const Group& group, Model& model, std::array<Model::Sums, kMembers + 1>& sums) {
+  const float zero = model.Estimate(group.goal, sums.back());
+  std::array<float, kMembers> errors;
+  float mean = 0;
+  for (size_t i = 0; i < group.members.size(); ++i) {
+    errors[i] = model.Estimate(group.members[i].inputs, sums[i]) - zero - group.members[i].target;
+    mean += errors[i] / group.members.size();
+  }
+  float total = 0;
+  for (size_t i = 0; i < group.members.size(); ++i) {
+    const float pull =
+        std::clamp(errors[i] - mean, -3.0F, 3.0F) + 0.005F * std::clamp(mean, -5.0F, 5.0F);
+    model.Blame(group.members[i].inputs, sums[i], pull);
+    total += pull;
+  }
+  model.Blame(group.goal, sums.back(), -total);
+}
+
+Network Train(int steps, uint64_t seed) {
+  const TestHost host;
+  Random random(seed);
+  Model model(random);
+  std::vector<Group> memory;
+  std::array<Model::Sums, kMembers + 1> sums;
+  size_t made = 0;
+  for (int step = 0; step < steps; ++step) {
+    // While searches still stall, full trust and large boards would inflate the targets for ever.
+    const float trust = 0.98 - 0.18 * std::max(0.0, 1 - step / 2000.0);
+    const int max_side = 6 + step / 1000;
+    const Network network = model.Rounded();
+    while (made < (step + 4) * kFreshGroups) {
+      for (Episode episode(host.host(), network, RandomStart(max_side, random)); !episode.over();
+           ++made) {
+        Group group = episode.Advance(model, trust, random);
+        if (made < kRememberedGroups) {
+          memory.push_back(std::move(group));
+        } else {
+          memory[made % kRememberedGroups] = std::move(group);
+        }
+      }
+    }
+    // Early targets go stale fast, so the memory starts short.
+    const size_t recent = std::min(memory.size(), made / 16 + 3 * kFreshGroups);
+    for (int i = 0; i < kBatchGroups; ++i) {
+      Blame(memory[(made - 1 - random.Below(recent)) % kRememberedGroups], model, sums);
+    }
+    model.Learn(kRate * std::min(1.0F, 1.5F * (steps - step) / steps));
+  }
+  return model.Rounded();
+}
+
+void Print(const Network& network) {
+  constexpr size_t kPerLine = 16;
+  fmt::print("// Written by anytime_train. Do not edit.\n");
+  for (size_t i = 1; i <= network.weights.size(); ++i) {
+    const bool ends_line = i % kPerLine == 0 || i == network.weights.size();
+    fmt::print("{},{}", network.weights[i - 1], ends_line ? "\n" : "");
+  }
+}
+
+}  // namespace
+}  // namespace puzzle
+
+int main(int argc, char** argv) try {
+  CLI::App app("Fits the anytime engine's network, and prints its weights.");
+  int steps = 32000;
+  uint64_t seed = 1;
+  app.add_option("--steps", steps, "Steps of the optimiser")->capture_default_str();
+  app.add_option("--seed", seed, "Of the boards and the first weights")->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
+  puzzle::Print(puzzle::Train(steps, seed));
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
