@@ -7,8 +7,7 @@ namespace {
 
 // Smaller passes say little about the growth of larger ones.
 constexpr double kLeastTellingNodes = 500;
-constexpr double kNodesToCalibrate = 20'000;
-// A pass with no forecast runs on one thread, for at most this many nodes.
+// The first pass has no forecast, so it runs on one thread and for at most this many nodes.
 constexpr uint64_t kBlindNodes = 200'000;
 
 // Before a pass of this many nodes, this share of them goes to hunting for solutions.
@@ -67,19 +66,27 @@ class Deepening {
 
   void Run() {
     host_.ReportLowerBound(tree_.Estimate());
-    while (GoesOn()) {
-      const int bound = host_.LowerBound();
-      const double nodes = forecast_.Nodes(bound);
-      if (strategy_.improve_tree && Fits(nodes / kHopeFromImprovement)) {
-        strategy_.improve_tree(bound, forecast_);
+    if (!GoesOn()) return;
+    int bound = host_.LowerBound();
+    if (!Refute(bound, kBlindNodes) && GoesOn()) {
+      // A long pass needs the forecast, the tree and the look-ahead that shorter ones settle. So
+      // those that a high lower bound has skipped are made after all, but for the dearest.
+      if (bound == tree_.Estimate()) forecast_.Record(bound, 8.0 * kBlindNodes);
+      for (int shallow = tree_.Estimate(); shallow + 2 < bound; shallow += 2) {
+        if (!GoesOn() || !Prepare(shallow)) return;
+        Refute(shallow, Pass::kNoCap);
       }
-      if (strategy_.may_give_up && IsHopeless(bound)) return;
+    }
+    while (GoesOn()) {
+      bound = host_.LowerBound();
+      if (!Prepare(bound)) return;
+      const double nodes = forecast_.Nodes(bound);
       if (strategy_.gambles && nodes > kLeastNodesToHunt) {
         // A pass that is cut short proves nothing, so solutions are a better use of the time.
-        const bool fits = Fits(forecast_.Nodes(bound) / 2);
-        Hunt(fits ? kHuntShare * forecast_.Nodes(bound) : host_.SecondsLeft() / seconds_per_node_);
+        Hunt(Fits(nodes / 2) ? kHuntShare * nodes : host_.SecondsLeft() / seconds_per_node_);
+        if (!GoesOn()) return;
       }
-      if (GoesOn()) Refute(bound);
+      Refute(bound, Pass::kNoCap);
     }
   }
 
@@ -87,40 +94,33 @@ class Deepening {
   bool GoesOn() const { return host_.LowerBound() < host_.UpperBound() && poll_(0); }
   bool Fits(double nodes) const { return nodes * seconds_per_node_ <= host_.SecondsLeft(); }
 
-  bool IsHopeless(int bound) const {
+  // Readies the tree for a pass to `bound`. False if it is time to give up.
+  bool Prepare(int bound) {
+    if (strategy_.improve_tree && Fits(forecast_.Nodes(bound) / kHopeFromImprovement)) {
+      strategy_.improve_tree(bound, forecast_);
+    }
     // Cheap passes are worth their higher bound and their better forecast.
-    if (Fits(20 * forecast_.Nodes(bound))) return false;
-    // A solution this near the bound is likely to be within two moves of the shortest.
-    const bool is_good = host_.UpperBound() <= bound + 12;
-    return !Fits(forecast_.Nodes(is_good ? std::max(bound, host_.UpperBound() - 4) : bound));
+    if (!strategy_.may_give_up || Fits(20 * forecast_.Nodes(bound))) return true;
+    // A solution this near the lower bound is likely to be within two moves of the shortest.
+    const int lower = host_.LowerBound();
+    const int upper = host_.UpperBound();
+    return Fits(forecast_.Nodes(upper <= lower + 12 ? std::max(lower, upper - 4) : lower));
   }
 
-  void Refute(int bound) {
+  // Returns whether the pass was complete.
+  bool Refute(int bound, uint64_t max_nodes) {
     const Limit limit = strategy_.gambles ? look_ahead_.For(bound) : Limit::Exactly(bound);
-    Pass pass(host_, poll_, limit, forecast_.empty() ? kBlindNodes : Pass::kNoCap);
+    Pass pass(host_, poll_, limit, max_nodes);
     const double expected = forecast_.Nodes(bound);
     const double seconds = expected > kBlindNodes ? host_.SecondsLeft() : HUGE_VAL;
-    if (pass.Run(tree_, expected)) {
-      host_.ReportLowerBound(std::min(bound + 2, host_.UpperBound()));
-      forecast_.Record(bound, pass.nodes());
-      look_ahead_.Adjust(pass);
-      if (std::isfinite(seconds) && pass.nodes() > kBlindNodes) {
-        seconds_per_node_ = (seconds - host_.SecondsLeft()) / pass.nodes();
-      }
-    } else if (forecast_.empty()) {
-      Calibrate(bound, pass.nodes());
+    if (!pass.Run(tree_, expected)) return false;
+    host_.ReportLowerBound(std::min(bound + 2, host_.UpperBound()));
+    forecast_.Record(bound, pass.nodes());
+    look_ahead_.Adjust(pass);
+    if (std::isfinite(seconds) && pass.nodes() > kBlindNodes) {
+      seconds_per_node_ = (seconds - host_.SecondsLeft()) / pass.nodes();
     }
-  }
-
-  // Makes the small passes that a start from a high lower bound has skipped.
-  void Calibrate(int bound, double least_nodes) {
-    for (int shallow = tree_.Estimate(); shallow < bound && GoesOn(); shallow += 2) {
-      Pass pass(host_, poll_, Limit::Exactly(shallow), kBlindNodes);
-      pass.Run(tree_);
-      forecast_.Record(shallow, pass.nodes());
-      if (pass.nodes() > kNodesToCalibrate) break;
-    }
-    if (forecast_.Nodes(bound) < least_nodes) forecast_.Record(bound, least_nodes);
+    return true;
   }
 
   // Widens a corridor until it holds a shorter solution, again and again, for about `nodes`.
@@ -159,7 +159,7 @@ void Forecast::Record(int bound, double nodes) {
 }
 
 double Forecast::Nodes(int bound) const {
-  return empty() ? 0 : nodes_ * std::pow(growth_, (bound - bound_) / 2.0);
+  return bound_ < 0 ? 0 : nodes_ * std::pow(growth_, (bound - bound_) / 2.0);
 }
 
 void Deepen(const Tree& tree, Host host, const PollFunction& poll, const Strategy& strategy) {

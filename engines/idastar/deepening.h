@@ -14,8 +14,7 @@ class Forecast {
   // For a change of tree.
   void Scale(double factor) { nodes_ *= factor; }
 
-  bool empty() const { return bound_ < 0; }
-  // 0 while empty.
+  // 0 until a pass has been recorded.
   double Nodes(int bound) const;
 
  private:
