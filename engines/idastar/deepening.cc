@@ -12,7 +12,7 @@ constexpr uint64_t kBlindNodes = 200'000;
 
 // Before a pass of this many nodes, this share of them goes to hunting for solutions.
 constexpr double kLeastNodesToHunt = 1e6;
-constexpr double kHuntShare = 0.03;
+constexpr double kHuntShare = 0.02;
 // Of the lower bound: the longest solution that a hunt looks for.
 constexpr double kLongestHunted = 1.2;
 

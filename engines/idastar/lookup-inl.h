@@ -39,7 +39,6 @@ HWY_NOINLINE void Slide(const KernelView& view, Batch batch, NodeStack& stack) {
     Write(hn::Xor(summary, change), summaries + i);
 
     const Words blanks = hn::Mul(blank, All(kEachField));
-    const Words changes = hn::Mul(change, All(kEachField));
     Words fields = hn::Zero(kLanes), first_bit = fields, shape = fields;
 #pragma GCC unroll 8
     for (int p = 0; p < kMaxPatterns; ++p) {
@@ -49,8 +48,7 @@ HWY_NOINLINE void Slide(const KernelView& view, Batch batch, NodeStack& stack) {
       const Words differ = hn::Xor(Read(column), blanks);
       const Words nonzero = hn::Or(hn::Add(hn::And(differ, below_tops), below_tops), differ);
       const Words top = hn::AndNot(nonzero, All(pattern.field_tops));
-      const Words field = hn::Sub(hn::Add(top, top), hn::ShiftRight<kBits - 1>(top));
-      const Words after = hn::Xor(Read(column), hn::And(field, changes));
+      const Words after = hn::Xor(Read(column), hn::Mul(hn::ShiftRight<kBits - 1>(top), change));
       Write(after, column);
       const Words elsewhere = hn::VecFromMask(kLanes, IsZero(top));
       fields = hn::Or(fields, hn::AndNot(elsewhere, after));
@@ -108,7 +106,7 @@ template <int kBits>
 HWY_NOINLINE void FindRows(const uint32_t* index, Batch batch, NodeStack& stack) {
   const uint32_t* high_starts = index + CohortIndex::kHighStart;
   for (int i = 0; i < batch.count; i += kLaneCount) {
-    // Plain loads: the prefetch needs each sum on its own anyway.
+    // Plain loads, since the prefetch needs each sum on its own. Gathers were slower.
     for (int node = i; node < i + kLaneCount; ++node) {
       uint32_t& row = stack.reads[node];
       if constexpr (kBits == 5) row = index[row] + high_starts[stack.highs[node]];

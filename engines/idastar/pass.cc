@@ -1,6 +1,7 @@
 #include "engines/idastar/pass.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace puzzle {
 namespace {
@@ -35,8 +36,8 @@ bool Pass::Run(const Tree& tree, double expected_nodes) {
 
 bool Pass::Poll(uint64_t nodes, uint64_t gambles) {
   gambles_ += gambles;
-  if (!poll_(nodes)) stopped_ = true;
-  if ((nodes_ += nodes) > max_nodes_) stopped_ = true;
+  nodes_ += nodes;
+  if (!poll_(nodes) || nodes_ > max_nodes_) stopped_ = true;
   return !stopped_;
 }
 
@@ -66,7 +67,7 @@ std::vector<Subtree> Pass::Split(const Tree& tree, size_t count) {
       std::ranges::push_heap(heap, looks_smaller);
     }
   }
-  std::ranges::stable_sort(heap, {}, &Subtree::estimate);
+  std::ranges::sort(heap, {}, [](const Subtree& s) { return std::tie(s.estimate, s.path); });
   return heap;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kLeastNodesToRace = 200'000;
 // Passes grow more slowly than this on thin boards, which need not race before each.
-constexpr double kGrowthToRaceAgain = 4;
+constexpr double kGrowthToRaceAgain = 2.5;
 // What one heat may cost, as a share of the pass.
 constexpr double kHeatShare = 0.05;
 
@@ -44,9 +44,10 @@ std::vector<ViewRace::Runner> ViewRace::Enter(std::span<const View> views) const
   std::vector<ViewState> states(views.size());
   LookUp(position_, views, states.data());
   std::vector<Runner> runners(views.size());
-  for (size_t i = 0; i < views.size(); ++i) runners[i].view = {views[i], states[i]};
-  std::ranges::stable_sort(runners, std::greater(),
-                           [](const Runner& runner) { return runner.view.state.estimate(); });
+  for (size_t i = 0; i < views.size(); ++i) runners[i] = {{views[i], states[i]}, i};
+  std::ranges::sort(runners, {}, [](const Runner& runner) {
+    return std::pair(-runner.view.state.estimate(), runner.seed);
+  });
   return runners;
 }
 
@@ -69,7 +70,8 @@ void ViewRace::Heat(const std::vector<RootView>& team, std::vector<Runner>& runn
     runner.nodes = CountNodes(PatternTree(views, automaton_, position_.FindBlank()), bound, cap);
     cap = std::min(cap.load(), patience * runner.nodes);  // A lost update only wastes some time.
   });
-  std::ranges::stable_sort(runners, {}, &Runner::nodes);
+  std::ranges::sort(runners, {},
+                    [](const Runner& runner) { return std::pair(runner.nodes, runner.seed); });
 }
 
 void ViewRace::Run(std::span<const View> views, int bound, Forecast& forecast) {

@@ -29,6 +29,7 @@ class ViewRace {
  private:
   struct Runner {
     RootView view;
+    size_t seed = 0;  // Its place among the views given, which breaks ties.
     uint64_t nodes = 0;
   };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 
 namespace puzzle {
 namespace {
@@ -100,12 +101,14 @@ std::vector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, Build
   std::vector<MoveString> minimal;
   for (const std::vector<MoveString>& duplicates : by_start) {
     if (!host.Poll()) return {};
-    const size_t merged = minimal.size();
-    for (const MoveString& string : duplicates) {
+    std::vector<MoveString> kept;
+    std::ranges::copy_if(duplicates, std::back_inserter(kept), [&](const MoveString& string) {
       const MoveString rest = WithoutFirstMove(size, string);
-      if (!std::ranges::binary_search(by_start[rest.start], rest)) minimal.push_back(string);
-    }
-    std::ranges::inplace_merge(minimal, minimal.begin() + merged);
+      return !std::ranges::binary_search(by_start[rest.start], rest);
+    });
+    std::vector<MoveString> merged(minimal.size() + kept.size());
+    std::ranges::merge(minimal, kept, merged.begin());
+    minimal = std::move(merged);
   }
   return minimal;
 }

@@ -27,7 +27,8 @@ struct MoveString {
 // every board. The first in order of a board's shortest solutions therefore contains none.
 //
 // Returns, in order, the duplicates that contain no other, among about the first `strings_per_cell`
-// strings from each cell. Throws std::bad_alloc if the host refuses 64 bytes for each of those.
+// strings from each cell. Throws std::bad_alloc if the host refuses about 48 bytes for each
+// of those, on each thread.
 std::vector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, BuildHost& host);
 
 }  // namespace puzzle

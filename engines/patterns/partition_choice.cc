@@ -1,6 +1,7 @@
 #include "engines/patterns/partition_choice.h"
 
 #include <algorithm>
+#include <map>
 #include <string_view>
 
 namespace puzzle {
@@ -51,7 +52,7 @@ int Tighten(Size size, std::vector<int>& cells, int max_tiles) {
 
 // Sweeps the board in each of eight directions, cuts the sweep into patterns and tightens them.
 std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tiles) {
-  std::vector<std::pair<int, Partition>> found;
+  std::multimap<int, Partition> found;  // By spread.
   for (const Symmetry sweep : Symmetry::All()) {
     std::vector<int> cells(size.cells());
     for (int cell = 0; cell < size.cells(); ++cell) {
@@ -61,9 +62,8 @@ std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tile
     const int spread = Tighten(size, cells, max_tiles);
     std::vector<CellSet> patterns((cells.size() + max_tiles - 1) / max_tiles);
     for (size_t i = 0; i < cells.size(); ++i) patterns[i / max_tiles] |= Only(cells[i]);
-    found.emplace_back(spread, Partition(size, patterns));
+    found.emplace(spread, Partition(size, patterns));
   }
-  std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first; });
 
   std::vector<Partition> distinct;
   for (const auto& entry : found) {
