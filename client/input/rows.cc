@@ -207,7 +207,8 @@ class Builder {
 
   uint64_t LineOf(int cell) const {
     for (size_t i = 0; i < rows_.size(); ++i) {
-      if ((cell -= widths_[i]) < 0) return rows_[i].line->number;
+      cell -= widths_[i];
+      if (cell < 0) return rows_[i].line->number;
     }
     return line_;
   }
