@@ -65,6 +65,7 @@ def test_one_that_ends_is_replaced_even_within_a_batch(ending: int) -> None:
             print(EASY, file=cli.stdin, flush=True)
             assert cli.stdout.readline() == "3\n"
             os.kill(daemon_pid(), ending)
+            wait_until(lambda: run("status").returncode == 3)
     assert run("engines").returncode == 0
 
 
