@@ -21,7 +21,8 @@ set(PUZZLE_ENGINE_DIR lib/puzzle/engines)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(PUZZLE_SANITIZE)
-  add_compile_options(-fsanitize=${PUZZLE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  # Instrumented code is slow to optimise, so only the folders where tests spend their time are.
+  add_compile_options(-fsanitize=${PUZZLE_SANITIZE} -fno-sanitize-recover=all -O0 -g1)
   add_link_options(-fsanitize=${PUZZLE_SANITIZE})
 endif()
 

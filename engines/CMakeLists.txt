@@ -1,4 +1,7 @@
 add_custom_target(engines)
+if(PUZZLE_SANITIZE)
+  add_compile_options(-O1)
+endif()
 
 # puzzle_engine(NAME SOURCES file... LINKS target...): the plugin NAME.so.
 function(puzzle_engine name)

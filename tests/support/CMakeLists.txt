@@ -4,4 +4,5 @@ puzzle_library(test_support
 target_compile_definitions(test_support
   PUBLIC BOOST_DLL_USE_STD_FS
          PUZZLE_BUILD_DIR="${PROJECT_BINARY_DIR}" PUZZLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PRIVATE -O1)
 add_dependencies(test_support engines)
