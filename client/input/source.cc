@@ -16,7 +16,9 @@
 namespace puzzle {
 namespace {
 
-constexpr int kBriefMilliseconds = 50;
+// Brief patience. A pipe gets more, so that a writer who is merely held up is not cut short.
+constexpr int kTerminalMilliseconds = 50;
+constexpr int kPipeMilliseconds = 1000;
 
 class FileSource : public Source {
  public:
@@ -25,7 +27,8 @@ class FileSource : public Source {
   std::optional<std::string_view> Read(Patience patience) override {
     if (!Wait(0)) {
       if (before_waiting) before_waiting();
-      if (!Wait(patience == Patience::kBrief ? kBriefMilliseconds : -1)) return std::nullopt;
+      const int brief = isatty(*file_) != 0 ? kTerminalMilliseconds : kPipeMilliseconds;
+      if (!Wait(patience == Patience::kBrief ? brief : -1)) return std::nullopt;
     }
     if (watched_[1].revents != 0) return std::string_view();
     const ssize_t count = Check(read(*file_, buffer_.data(), buffer_.size()), "read the input");
