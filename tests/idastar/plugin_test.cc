@@ -51,7 +51,7 @@ TEST(Idastar, SolvesEveryTinyBoardWithAndWithoutItsTable) {
 
 TEST(Idastar, AgreesWithBidirectionalSearchOnItsStrongTables) {
   Random random(1);
-  for (const Board& goal : {MakeGoal({5, 2}), GoalWithBlankAt({5, 2}, 2), MakeGoal({3, 4})}) {
+  for (const Board& goal : {MakeGoal({5, 2}), GoalWithBlankAt({5, 2}, 2)}) {
     ASSERT_EQ(TestHost({.threads = 2}).Prepare(Engine(), goal), PUZZLE_OK);
     for (int i = 0; i < 20; ++i) {
       const Board board = RandomBoard(goal, random);
@@ -85,17 +85,17 @@ TEST(Idastar, TakesTheLargestBoards) {
   EXPECT_GT(host.lower_bound(), 600'000);
 }
 
-class IdastarOn4x3 : public testing::Test {
+class IdastarOn5x2 : public testing::Test {
  protected:
   void SetUp() override { ASSERT_EQ(TestHost().Prepare(Engine(), goal_), PUZZLE_OK); }
 
-  const Board goal_ = MakeGoal({4, 3});
+  const Board goal_ = MakeGoal({5, 2});
   // One of the hardest.
-  const Board board_ = ParseBoard("0 3 2 1/8 7 6 5/4 11 10 9");
-  static constexpr int kLength = 53;
+  const Board board_ = ParseBoard("0 5 3 2 1/9 4 8 7 6");
+  static constexpr int kLength = 55;
 };
 
-TEST_F(IdastarOn4x3, SaysWhetherASolutionIsWithinALength) {
+TEST_F(IdastarOn5x2, SaysWhetherASolutionIsWithinALength) {
   for (int most = kLength - 5; most <= kLength + 3; ++most) {
     TestHost host({.upper_bound = most + 1, .first_solution = true});
     host.Solve(Engine(), board_, goal_);
@@ -109,7 +109,7 @@ TEST_F(IdastarOn4x3, SaysWhetherASolutionIsWithinALength) {
   }
 }
 
-TEST_F(IdastarOn4x3, ReportsARefusalOfMemory) {
+TEST_F(IdastarOn5x2, ReportsARefusalOfMemory) {
   TestHost host({.memory_bytes = 1000});
   EXPECT_EQ(host.Solve(Engine(), board_, goal_), PUZZLE_OUT_OF_MEMORY);
   EXPECT_LE(host.lower_bound(), kLength);

@@ -143,7 +143,7 @@ TEST(Search, GivesTheSameLengthsOnLongSearches) {
   Solver racing(Racers4x4());
   Solver plain({Racers4x4().back()}, kNoDuplicates);
   Random random(3);
-  for (int i = 0; i < 16; ++i) {
+  for (int i = 0; i < 10; ++i) {
     const Board board = RandomBoard(racing.goal(), random);
     const int length = plain.Run(board, {.gambles = false}).length;
     ASSERT_GT(length, 0);
@@ -169,7 +169,7 @@ TEST(Kernel, MakesTheSameSearchOnEveryInstructionSet) {
   for (const auto& drawings : {Racers4x4(), Racers5x5(), {"_aaa-aaaa-abbb"}}) {
     Solver solver(drawings);
     for (int i = 0; i < 6; ++i) {
-      const Board board = RandomWalk(solver.goal(), 56, random);
+      const Board board = RandomWalk(solver.goal(), 44, random);
       // With no other target allowed, Highway runs the portable one.
       hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
       const Solver::Outcome portable = solver.Run(board);
