@@ -63,16 +63,23 @@ Descent DescendInStages(Host host, const Position& position, const Allowance& al
 
   // Each stage's share of the time is about its share of what twice the width would save.
   const double distance = ManhattanDistance(position);
-  Gather(host, trail, share(distance / (distance + 20 * cells)));
+  Allowance for_gather = share(distance / (distance + 20 * cells));
+  // Leaves the constructive solver twice the time that it would need now.
+  for_gather.seconds = std::min(for_gather.seconds, allowance.seconds - 4e-7 * distance);
+  Gather(host, trail, for_gather);
+  // If tiles are still far from home, the constructive solver is both quicker and better.
+  const bool gathered = ManhattanDistance(trail.position()) < 6 * cells;
   const Allowance for_sweep = share(std::min(0.85, 1.0 * last_line.end / cells));
-  if (!Sweep(host, peeling, last_line.end, trail, for_sweep)) return {};
+  if (gathered && !Sweep(host, peeling, last_line.end, trail, for_sweep)) return {};
+  Placer placer(peeling, trail);
+  if (!placer.Place(last_line.end, host)) return {};
   // The core has few levels, and a narrow beam would stall on it.
   Allowance for_core = share(0.9);
   for_core.width = std::max(for_core.width, std::min(20 * for_core.width, 10'000));
   const Descent core =
       DescendDirectly(host, Crop(trail.position(), last_line.rest), for_core, INT_MAX);
   if (core.moves) trail.Slide(*core.moves);
-  if (!Placer(peeling, trail).Place(cells, host)) return {};
+  if (!placer.Place(cells, host)) return {};
   return {trail.moves()};
 }
 

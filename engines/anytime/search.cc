@@ -14,7 +14,7 @@ constexpr int kWidening = 6;
 constexpr int kMaxWidth = 1 << 21;
 // Beams on the way up to the widest may take this share of the time each.
 constexpr double kRungShare = 1.0 / 16;
-// Past this Manhattan distance, a direct descent never beats one in stages.
+// Past this Manhattan distance a direct descent is not tried; past half of it, it must win a trial.
 constexpr int kDirectReach = 2500;
 // A level must be this wide to be worth splitting between threads.
 constexpr int kSharedWidth = 1500;
@@ -39,17 +39,15 @@ class Search {
         size_(position.size),
         distance_(ManhattanDistance(position)),
         best_(host, position, std::move(first)),
-        staged_(!IsSmall(size_) && distance_ > kDirectReach),
+        staged_(!IsSmall(size_) && distance_ > kDirectReach / 2),
         // One node takes roughly 0.4 microseconds.
         seconds_per_width_(4e-7 * (1.5 * distance_ + 30)) {}
 
   void Run() {
     Climb();
-    if (staged_) {
-      RunInStages(Share(0.98));
-    } else {
-      RunDirectly();
-    }
+    if (!staged_) RunDirectly();
+    // A direct descent that stalls leaves most of its time.
+    if (!IsSmall(size_)) RunInStages(Share(0.98));
     Polish();
   }
 
@@ -64,8 +62,7 @@ class Search {
             host_.threads()};
   }
 
-  // Ever wider beams give early answers, measure the machine, and show which descent suits the
-  // board.
+  // Ever wider beams give early answers, measure the machine, and show which descent is better.
   void Climb() {
     for (int width = kFirstWidth; width < kMaxWidth && GoesOn(); width *= kWidening) {
       if (width * seconds_per_width_ > kRungShare * host_.SecondsLeft()) return;
@@ -93,11 +90,10 @@ class Search {
   // A beam makes most of its needless moves near its end. So a second one starts from the goal, and
   // makes for a board that the first passed early.
   void RunDirectly() {
-    constexpr size_t kLeastStretch = 120;
     if (GoesOn()) Shorten(best_.Cut(0, best_.size(), /*backward=*/false), Share(0.55));
-    const size_t kept =
-        std::min(best_.size() / 4, best_.size() - std::min(best_.size(), kLeastStretch));
-    if (GoesOn()) Shorten(best_.Cut(kept, best_.size(), /*backward=*/true), Share(0.97));
+    const size_t ending = std::min(best_.size(), std::max<size_t>(best_.size() * 3 / 4, 120));
+    const Stretch stretch = best_.Cut(best_.size() - ending, best_.size(), /*backward=*/true);
+    if (GoesOn()) Shorten(stretch, Share(0.97));
   }
 
   // Beams too narrow to split run side by side, one forward and one backward.
@@ -138,8 +134,8 @@ class Search {
           best_.size() -
           random.Below(std::min<size_t>(best_.size() - length, 6 * size_.cells()) + 1);
       const Stretch stretch = best_.Cut(end - length, end, random.Below(2) == 0);
-      if (Shorten(stretch, {4096, std::max(host_.SecondsLeft(), 0.01), host_.threads()}))
-        failures = 0;
+      const Allowance allowance{4096, std::max(host_.SecondsLeft(), 0.01), host_.threads()};
+      if (Shorten(stretch, allowance)) failures = 0;
     }
   }
 

@@ -1,0 +1,58 @@
+"""Draws docs/anytime.svg, length against time limit, and prints its figures as a table.
+
+Run it with PYTHONPATH=tests/support after a build. It needs python3-matplotlib.
+"""
+
+import statistics
+
+import harness
+from matplotlib import pyplot, ticker
+
+# The side of a board, and how many seeded uniform boards of it to solve.
+BOARDS = {5: 8, 7: 6, 10: 4, 20: 2, 50: 2, 100: 2}
+LIMITS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
+
+
+def mean_length(daemon: harness.Daemon, boards: str, seconds: float) -> float | None:
+    """None if the limit left some board without a solution."""
+    options = ("--engine", "anytime", "--time-limit", seconds, "--print", "length")
+    result = daemon.run("solve", *options, stdin=boards)
+    assert result.returncode in (0, 1), result.stderr
+    lengths = [line.split("..")[-1] for line in result.stdout.splitlines()]
+    return statistics.mean(map(int, lengths)) if all(lengths) else None
+
+
+def measure(daemon: harness.Daemon, side: int, count: int) -> dict[float, float]:
+    """The mean length for each limit that solved all boards."""
+    boards = daemon.run("generate", "--size", f"{side}x{side}", "--count", count, "--seed", 1).stdout
+    means = {seconds: mean_length(daemon, boards, seconds) for seconds in LIMITS}
+    return {seconds: mean for seconds, mean in means.items() if mean is not None}
+
+
+def draw(curves: dict[int, dict[float, float]]) -> None:
+    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "anytime"})
+    figure, panels = pyplot.subplots(2, 3, figsize=(9, 5), sharex=True, layout="constrained")
+    for panel, (side, means) in zip(panels.flat, curves.items()):
+        panel.semilogx(list(means), list(means.values()), marker="o")
+        panel.set_title(f"{side}x{side}")
+        panel.xaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
+        panel.ticklabel_format(axis="y", style="plain")
+        panel.grid(alpha=0.3)
+    figure.supxlabel("Time limit in seconds, one thread a board")
+    figure.supylabel("Mean length")
+    figure.savefig(harness.SOURCE / "docs/anytime.svg", metadata={"Date": None, "Creator": None})
+
+
+def main() -> None:
+    with harness.Daemon("--threads", "2") as daemon:
+        curves = {side: measure(daemon, side, count) for side, count in BOARDS.items()}
+    draw(curves)
+    print("| Board | Boards |", " | ".join(f"{seconds:g} s" for seconds in LIMITS), "|")
+    print("|---" * (2 + len(LIMITS)) + "|")
+    for side, means in curves.items():
+        cells = [f"{means[seconds]:,.0f}" if seconds in means else "none" for seconds in LIMITS]
+        print(f"| {side}x{side} | {BOARDS[side]} |", " | ".join(cells), "|")
+
+
+if __name__ == "__main__":
+    main()
