@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <map>
 
 #include "engines/anytime/beam.h"
 #include "engines/anytime/trail.h"
@@ -65,7 +66,7 @@ class Episode {
   // the share `trust` of what the model adds to the Manhattan distance.
   Group Advance(const Model& model, float trust, Random& random) {
     Group group{{}, goal_};
-    std::vector<Reached> reached;
+    Reached reached;
     const float zero = model.Estimate(goal_, sums_);
     const int depth = members_.size() == 1 ? 2 + random.Below(kLookDepth) : kLookDepth;
     for (const Position& member : members_) {
@@ -79,7 +80,7 @@ class Episode {
       // A wide beam also holds boards that look worse, so those get a chance too.
       for (const Node& node : {best, beam_.level()[random.Below(beam_.level().size())]}) {
         const float gap = static_cast<float>(node.score - best.score) / Network::kMove;
-        reached.push_back({rest + 0.3F * gap, After(member, beam_.MovesTo(node))});
+        reached.emplace(rest + 0.3F * gap, After(member, beam_.MovesTo(node)));
       }
     }
     Regroup(std::move(reached));
@@ -87,10 +88,7 @@ class Episode {
   }
 
  private:
-  struct Reached {
-    float estimate;
-    Position position;
-  };
+  using Reached = std::multimap<float, Position>;  // By estimate.
 
   static Position After(const Position& position, const Moves& moves) {
     Trail trail(position);
@@ -106,13 +104,12 @@ class Episode {
     return true;
   }
 
-  void Regroup(std::vector<Reached> reached) {
+  void Regroup(Reached reached) {
     const bool half_solved = reached.size() <= members_.size();
-    std::ranges::stable_sort(reached, {}, &Reached::estimate);
     members_.clear();
-    for (Reached& board : reached) {
-      if (members_.size() < kMembers && std::ranges::count(members_, board.position) == 0) {
-        members_.push_back(std::move(board.position));
+    for (auto& [estimate, position] : reached) {
+      if (members_.size() < kMembers && std::ranges::count(members_, position) == 0) {
+        members_.push_back(std::move(position));
       }
     }
     const int distance = members_.empty() ? record_ : ManhattanDistance(members_[0]);
