@@ -21,6 +21,15 @@ Position Crop(const Position& position, const Rectangle& area) {
   return part;
 }
 
+// Completes the moves of a beam that has stalled, usually on a few tangled tiles.
+Descent Rescue(Host host, const Position& position, const Moves& moves) {
+  Trail trail(position);
+  trail.Slide(moves);
+  const Peeling peeling(position.size, position.blank_home);
+  if (!Placer(peeling, trail).Place(position.size.cells(), host)) return {};
+  return {trail.moves()};
+}
+
 }  // namespace
 
 bool IsSmall(Size size) { return std::max(size.width, size.height) <= 10; }
@@ -36,7 +45,9 @@ Descent DescendDirectly(Host host, const Position& position, const Allowance& al
   int record = beam.best().distance;
   int record_depth = 0;
   while (beam.best().distance > 0) {
-    if (beam.depth() - record_depth > kPatience) return {};
+    if (beam.depth() - record_depth > kPatience) {
+      return Rescue(host, position, beam.MovesTo(beam.best()));
+    }
     const double levels = std::min<double>(bound - beam.depth(), 1.5 * beam.best().distance + 30);
     // The last moves are easy to find, so the width may dwindle over them.
     const int width = pace.Width(beam, std::max(levels - 26, 12.0));

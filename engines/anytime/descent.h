@@ -21,7 +21,7 @@ struct Descent {
 // in memory.
 
 // One beam, ranked by the network, that wants fewer than `bound` moves. It is best on small boards
-// and on nearly solved ones; on others it may stall, and fail.
+// and on nearly solved ones; on others it may stall, and the constructive solver finishes.
 Descent DescendDirectly(Host host, const Position& position, const Allowance& allowance, int bound);
 
 // Gathers the tiles, sweeps the outer lines, and solves the core directly. It fails only if it is

@@ -152,7 +152,7 @@ TEST(Anytime, AnswersWithinAnyMemoryBudget) {
     const Board board = RandomBoard(goal, random);
     const int first = FirstLength(board, goal);
     for (uint64_t bytes = 0; bytes < 1 << 20; bytes = 2 * bytes + 9000) {
-      TestHost host({.polls = 600, .memory_bytes = bytes});
+      TestHost host({.polls = 400, .memory_bytes = bytes});
       const puzzle_status status = host.Solve(LoadEngine("anytime"), board, goal);
       ASSERT_TRUE(host.solution());
       if (bytes == 0) {
@@ -177,7 +177,7 @@ TEST(Anytime, WorksOnManyThreads) {
   for (const int side : {5, 16}) {
     const Board goal = MakeGoal({side, side});
     const Board board = RandomBoard(goal, random);
-    EXPECT_LT(Length(board, goal, {.threads = 3, .polls = 1500}), FirstLength(board, goal) * 2 / 3);
+    EXPECT_LT(Length(board, goal, {.threads = 3, .polls = 700}), FirstLength(board, goal) * 2 / 3);
   }
 }
 

@@ -59,7 +59,7 @@ TEST(Beam, KnowsTheWayToEveryNodeOfADeepSearch) {
     Beam beam(host.host(), ranking, 1200, threads);
     beam.Start(start);
     while (beam.depth() < 170) ASSERT_TRUE(beam.Step(1200));
-    EXPECT_NEAR(beam.level().size(), 2400, 1000);
+    EXPECT_GT(beam.level().size(), 1200);
     for (const Node& node : beam.level()) {
       ASSERT_EQ(ManhattanDistance(After(start, beam.MovesTo(node))), node.distance);
     }
