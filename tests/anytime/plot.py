@@ -6,7 +6,7 @@ Run it with PYTHONPATH=tests/support after a build. It needs python3-matplotlib.
 import statistics
 
 import harness
-from matplotlib import pyplot, ticker
+from matplotlib import pyplot, ticker  # type: ignore[import]
 
 # The side of a board, and how many seeded uniform boards of it to solve.
 BOARDS = {5: 8, 7: 6, 10: 4, 20: 2, 50: 2, 100: 2}
