@@ -24,7 +24,8 @@ def mean_length(daemon: harness.Daemon, boards: str, seconds: float) -> float | 
 
 def measure(daemon: harness.Daemon, side: int, count: int) -> dict[float, float]:
     """The mean length for each limit that solved all boards."""
-    boards = daemon.run("generate", "--size", f"{side}x{side}", "--count", count, "--seed", 1).stdout
+    size = f"{side}x{side}"
+    boards = daemon.run("generate", "--size", size, "--count", count, "--seed", 1).stdout
     means = {seconds: mean_length(daemon, boards, seconds) for seconds in LIMITS}
     return {seconds: mean for seconds, mean in means.items() if mean is not None}
 
