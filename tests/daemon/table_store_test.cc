@@ -74,6 +74,7 @@ TEST_F(Tables, ADamagedFileIsRebuilt) {
   // The magic, version, size, checksum, and the first and last bytes of the contents.
   for (const size_t offset :
        {size_t{0}, size_t{8}, size_t{17}, size_t{24}, size_t{256}, kBytes + 255}) {
+    Settle();
     Restart();
     std::fstream stream(file, std::ios::in | std::ios::out | std::ios::binary);
     const int old = stream.seekg(offset).get();
@@ -82,6 +83,7 @@ TEST_F(Tables, ADamagedFileIsRebuilt) {
     EXPECT_TRUE(Get());
     EXPECT_EQ(fills_, before + 1) << offset;
   }
+  Settle();
   Restart();
   std::filesystem::copy_file(file, cache_ / "renamed.table");
   std::filesystem::resize_file(file, kBytes);

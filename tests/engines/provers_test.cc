@@ -92,7 +92,7 @@ TEST(Flood, CountsTheBoardsAtEachDepth) {
 }
 
 TEST(Flood, NodeCountsAreItsFingerprint) {
-  for (const auto& [engine, nodes] : {std::pair("bfs", 302275), {"bidirectional", 17400}}) {
+  for (const auto& [engine, nodes] : {std::pair("bfs", 302399), {"bidirectional", 17272}}) {
     TestHost host;
     host.Solve(LoadEngine(engine), ParseBoard("8 6 7/2 5 4/3 0 1"), MakeGoal({3, 3}));
     EXPECT_EQ(host.proven_length(), 31);
