@@ -202,9 +202,12 @@ class Grammar {
   void Words(const char* name, std::string& text, const char* help) {
     const auto take = [&text](const CLI::results_t& words) {
       if (words.size() > 1 && words[0].size() > 2 && NamesFile(words[0])) {
-        throw UsageError("give one file; for several, use `cat FILE... | puzzle`");
+        throw UsageError("give one file; for several, use `cat FILE... | puzzle COMMAND`");
       }
-      text = fmt::format("{}", fmt::join(words, " "));
+      const bool whole_boards = std::ranges::all_of(words, [](const std::string& word) {
+        return word.find('/') != std::string::npos && word.find(' ') != std::string::npos;
+      });
+      text = fmt::format("{}", fmt::join(words, whole_boards ? "\n" : " "));
       return true;
     };
     app_.add_option(name, take, help)->expected(1, -1)->allow_extra_args();

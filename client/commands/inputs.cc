@@ -12,6 +12,8 @@
 namespace puzzle {
 namespace {
 
+constexpr std::string_view kGoalRole = "the goal";
+
 // Whether an argument that names no file was more likely meant as a name than as a board.
 bool LooksLikeName(const std::string& argument) {
   return !NamesFile(argument) && argument.find_first_of(" ,\n") == std::string::npos &&
@@ -28,7 +30,7 @@ Goal::Goal(const Options& options) {
     throw UsageError(Quote(options.goal) +
                      " is no goal; give last, first, snail, a board or its file");
   } else {
-    board_ = ReadOneBoard(options.goal, options.size, "the goal").board;
+    board_ = ReadOneBoard(options.goal, options.size, kGoalRole).board;
   }
 }
 
@@ -61,7 +63,7 @@ v1::Limits LimitsOf(const Options& options) {
 Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::string_view role) {
   if (LooksLikeName(argument)) throw NoBoards(argument);
   const auto source = OpenArgument(argument);
-  BoardReader reader(*source, size);
+  BoardReader reader(*source, size, role == kGoalRole);
   std::optional<Entry> entry = reader.Next();
   if (!entry) throw UsageError(fmt::format("{}: {}", role, NoBoards(argument).what()));
   if (!entry->board)
@@ -75,6 +77,9 @@ Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::s
 
 std::string ReadMoveText(const std::string& argument) {
   constexpr size_t kMaxBytes = 32 << 20;  // The most moves, as the longest numbers.
+  if (argument.find_first_of("./") != std::string::npos && !NamesFile(argument)) {
+    throw UsageError(Quote(argument) + " is neither a file nor moves");
+  }
   return ReadAll(*OpenArgument(argument), kMaxBytes, "the moves");
 }
 

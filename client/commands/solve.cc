@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "client/commands/answers.h"
@@ -143,6 +144,10 @@ class Printer : public BatchListener {
 
 std::unique_ptr<Source> OpenBoards(const Options& options) {
   if (options.svg_file.empty()) return OpenArgument(options.input);
+  if (std::error_code absent;
+      std::filesystem::equivalent(options.input, options.svg_file, absent)) {
+    throw UsageError("--svg would overwrite the input; name another file");
+  }
   const Entry entry = ReadOneBoard(options.input, options.size, "the board for --svg");
   return std::make_unique<TextSource>(entry.board->ToString());
 }

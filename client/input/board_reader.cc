@@ -72,12 +72,18 @@ std::string CheckSize(Size size) {
 
 std::optional<Entry> BoardReader::Next() {
   while (Peek(0) != nullptr) {
+    if (window_.front().labelled) at_goal_ = window_.front().names_goal;
     std::optional<Reading> reading = ReadFront();
     for (size_t i = reading ? reading->end : 1; i > 0; --i) window_.pop_front();
     if (!reading) continue;
     ++entries_;
     fields_ = {};
     numbered_ |= reading->numbered;
+    if (std::exchange(at_goal_, false) && !reads_goal_) {
+      return Entry{
+          reading->entry.line, std::nullopt,
+          "this is labelled as a goal, but goals are not read from the input; give it with --goal"};
+    }
     return std::move(reading->entry);
   }
   return std::nullopt;

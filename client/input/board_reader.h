@@ -18,7 +18,9 @@ namespace puzzle {
 class BoardReader {
  public:
   // `source` must outlive this. `size`, if any, is every board's, and must be within the limits.
-  BoardReader(Source& source, std::optional<Size> size) : splitter_(source), size_(size) {}
+  // Unless it `reads_goal`, a board that is labelled as a goal is a bad board.
+  BoardReader(Source& source, std::optional<Size> size, bool reads_goal = false)
+      : splitter_(source), size_(size), reads_goal_(reads_goal) {}
 
   // The next board or bad board; nothing at the end. Throws only what the source does.
   std::optional<Entry> Next();
@@ -46,6 +48,8 @@ class BoardReader {
 
   Splitter splitter_;
   std::optional<Size> size_;
+  bool reads_goal_;
+  bool at_goal_ = false;              // Whether the last label since a board named a goal.
   std::optional<Size> heading_size_;  // From a line of its own.
   Size fields_;                       // From the labels since the last board or gap.
   std::deque<Line> window_;           // Read, but not yet part of an entry.

@@ -177,6 +177,11 @@ size_t ReadLabel(Line& line) {
   if (text.find(':') == kNone) return 0;
   const size_t colon = text.rfind(':');
   line.labelled = true;
+  const std::string label = absl::AsciiStrToLower(line.text.substr(0, colon));
+  const std::string_view key =
+      std::string_view(label).substr(0, label.find_last_not_of(" \"'") + 1);
+  line.names_goal =
+      key.ends_with("goal") || key.ends_with("goal state") || key.ends_with("goal_state");
   line.fields = {FindField(text, {"width", "columns", "cols"}),
                  FindField(text, {"height", "rows"})};
   const size_t end = text.substr(0, colon).find_last_not_of(' ') + 1;

@@ -54,6 +54,7 @@ struct Line : LineText {
   bool IsRule() const;
 
   bool labelled = false;
+  bool names_goal = false;   // In its label.
   std::optional<Size> size;  // Not yet checked against the limits.
   Size fields;               // Any width or height that the label names, as JSON does; else 0.
   std::vector<Cell> cells;

@@ -37,6 +37,10 @@ std::optional<size_t> FindHole(const Row& row, const Row& full) {
     if (!under(i, i + 1)) return std::nullopt;
   }
   if (row.line->text.size() <= full.cells[hole].begin) return std::nullopt;
+  if (hole == row.cells.size()) return hole;
+  // Numbers of other widths can line up by chance, so a hole must have room for a tile.
+  const uint32_t room = hole == 0 ? 2 : row.cells[hole - 1].end + 3;
+  if (row.cells[hole].begin < std::max(room, full.cells[hole].end)) return std::nullopt;
   return hole;
 }
 

@@ -28,6 +28,10 @@ def test_text_draws_and_explains(daemon: Daemon) -> None:
     assert "parity" in unsolvable.stdout and "--goal snail" in unsolvable.stdout
 
 
+def test_takes_several_boards_as_arguments(daemon: Daemon) -> None:
+    assert daemon.run("solve", EASY, HARDEST, "--print", "length").stdout == "3\n31\n"
+
+
 def test_a_bad_board_keeps_its_place(daemon: Daemon) -> None:
     done = daemon.run("solve", "--print", "length", stdin=MIXED)
     assert (done.returncode, done.stdout) == (2, "3\n0\nerror\n-1\n31\n")
@@ -115,6 +119,9 @@ def test_steps_and_svg(daemon: Daemon, tmp_path: pathlib.Path) -> None:
     texts = xml.etree.ElementTree.parse(picture).iterfind(".//{*}text")
     assert [text.text for text in texts] == [*"12345678", "3 moves, proven shortest"]
     assert daemon.run("solve", "--svg", picture, stdin=MIXED).returncode == 2
+    picture.write_text(EASY)
+    assert daemon.run("solve", picture, "--svg", picture).returncode == 2
+    assert picture.read_text() == EASY
     assert daemon.run("solve", EASY, "--svg", tmp_path / "no/folder.svg").returncode == 3
 
 

@@ -185,6 +185,20 @@ TEST(BoardReader, NamesTheLineAndTheCause) {
   EXPECT_THAT(Read("101x1:0"), ElementsAre(Fault(1, "from 1 to 100")));
 }
 
+TEST(BoardReader, SeesNoHoleInASingleSpace) {
+  EXPECT_THAT(Read("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15\n"), ElementsAre(Fault(4, "3 cells")));
+  EXPECT_THAT(Read("1 2 3 4\n5 6 7 8\n9 10 11\n13 14 15 12\n"), ElementsAre(Fault(3, "3 cells")));
+  ExpectEach({" 1  2  3  4\n 5     6  8\n 9 10  7 11\n13 14 15 12"}, {kSixteen});
+  ExpectEach({"  1\n3 2"}, {"0 1/3 2"});
+}
+
+TEST(BoardReader, DoesNotTakeAGoalForABoard) {
+  EXPECT_THAT(Read(R"({"goal": [[0,1],[2,3]], "start": [[1,0],[2,3]]})"),
+              ElementsAre(Fault(1, "--goal"), "1 0/2 3"));
+  EXPECT_THAT(Read("Start:\n1 0\n2 3\nGoal:\n0 1\n2 3\n"),
+              ElementsAre("1 0/2 3", Fault(5, "--goal")));
+}
+
 TEST(BoardReader, RefusesToGuess) {
   EXPECT_THAT(Read("1\n1"), testing::Each(HasSubstr("one cell is no board")));
   EXPECT_THAT(Read("1"), ElementsAre(Fault(1, "1x1:0")));
