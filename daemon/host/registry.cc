@@ -78,9 +78,10 @@ Registry::Registry(const std::filesystem::path& folder) {
 void Registry::Load(const std::filesystem::path& file) {
   CheckComplete(file);
   std::error_code error;
+  // Never unloaded, so that an engine need not tear its static data down.
+  const auto mode = static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_NODELETE);
   // The overload that throws would add an errno that has nothing to do with the cause.
-  const auto library =
-      std::make_shared<boost::dll::shared_library>(file, error, boost::dll::load_mode::rtld_now);
+  const auto library = std::make_shared<boost::dll::shared_library>(file, error, mode);
   if (error) {
     const char* cause = dlerror();
     throw std::runtime_error(cause != nullptr ? cause : "the loader refused it");
