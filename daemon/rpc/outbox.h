@@ -1,8 +1,10 @@
 // The sending half of a streaming call: replies leave in order, whenever they become ready.
 #pragma once
 
+#include <grpcpp/alarm.h>
 #include <grpcpp/support/server_callback.h>
 
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -62,7 +64,18 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   void Fill(Slot& slot, Response reply) {
     const std::scoped_lock lock(mutex_);
     slot.reply = std::move(reply);
-    Send();
+    if (writing_ || slots_.size() < kCrowd) return Send();
+    // A write wakes threads at both ends, which is dear beside a quick board. So with many more
+    // replies to come, they gather for a moment and share one.
+    if (std::exchange(lingering_, true)) return;
+    alarm_.emplace().Set(std::chrono::system_clock::now() + kLinger,
+                         [weak = this->weak_from_this()](bool /*fired*/) {
+                           const auto self = weak.lock();
+                           if (!self) return;
+                           const std::scoped_lock lock(self->mutex_);
+                           self->lingering_ = false;
+                           self->Send();
+                         });
   }
 
   Notify<Response> NotifierFor(Slot& slot) {
@@ -96,6 +109,8 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   // Enough to keep every core fed with quick boards while a slow one holds up the line.
   static constexpr size_t kMaxSlots = 256;
   static constexpr size_t kMaxBytes = 256 << 10;
+  static constexpr size_t kCrowd = 32;
+  static constexpr std::chrono::milliseconds kLinger{3};
 
   void OfferRoom(std::unique_lock<std::mutex>& lock) {
     const size_t threads = desk_.resources.scheduler.threads();
@@ -160,6 +175,8 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   size_t bytes_ = 0;
   Response sending_;
   std::optional<grpc::Status> status_;
+  std::optional<grpc::Alarm> alarm_;
+  bool lingering_ = false;
   bool wants_room_ = false;
   bool writing_ = false;
   bool has_written_ = false;
