@@ -103,17 +103,22 @@ class Tester:
 
 
 def soak(seconds, prepare=True):
-    """Returns the answers checked, and the daemon's median memory in each fifth of the run."""
+    """Returns the answers checked, and the median memory, tables aside, in each fifth."""
     with Daemon("--threads", 2, "--memory-limit", "2GiB") as daemon:
-        if prepare:  # Otherwise tables would arrive during the run, and look like a leak.
+        if prepare:
             for side in (3, 4):
                 list(daemon.rpc.PrepareTables(width=side, height=side))
+
+        def untabled():
+            tables = daemon.rpc.ListTables().tables
+            return daemon.memory() - sum(table.bytes for table in tables if table.in_memory)
+
         until = time.monotonic() + seconds
         with concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
             runs = [pool.submit(Tester(daemon.address, seed).run, until) for seed in range(CLIENTS)]
             memory = []
             for _ in range(5):
-                samples = [time.sleep(seconds / 5 / 21) or daemon.memory() for _ in range(21)]
+                samples = [time.sleep(seconds / 5 / 21) or untabled() for _ in range(21)]
                 memory.append(sorted(samples)[10])
             answers = sum(run.result() for run in runs)
         wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
