@@ -114,13 +114,41 @@ def shortest(options):
         print(line)
 
 
+def marathon(options):
+    """How many of --boards are proven within --time-limit in all, easiest first, on two threads."""
+    for name, lines, known in board_sets(options, [("5x5", 50, 0)]):
+        with start(options, 2, size_of(lines[0])) as daemon:
+            until = time.monotonic() + options.time_limit
+
+            def solve_within(line, **limits):
+                return daemon.rpc.Solve(
+                    board=board(line), engine="idastar", limits=limits, timeout=None
+                )
+
+            def gap(index):
+                """What a short search leaves to prove."""
+                reply = solve_within(lines[index], nodes=10**7)
+                length = known[index] if known else len(reply.blank_moves) or 1000
+                return length - reply.lower_bound
+
+            proven = 0
+            for index in sorted(range(len(lines)), key=gap):
+                reply = solve_within(lines[index], seconds=max(until - time.monotonic(), 1e-3))
+                if reply.lower_bound != len(reply.blank_moves):
+                    break
+                assert not known or reply.lower_bound == known[index], "a length is wrong"
+                proven += 1
+                print(f"  line {index + 1}: {reply.statistics.search_seconds:.1f} s")
+        print(f"{name}: {proven} of {len(lines)} proven in {options.time_limit:.0f} s")
+
+
 def shapes(options):
     """Other sizes and goals, on one thread."""
     for size, goal, count, length in [
         ("4x3", "last", 1000, 0),
         ("5x3", "last", 300, 0),
         ("8x2", "last", 20, 0),
-        ("5x4", "last", 30, 0),
+        ("5x4", "last", 10, 0),
         ("4x4", "snail", 300, 0),
         ("4x4", "1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15", 300, 0),
         ("5x5", "snail", 10, 70),
@@ -263,6 +291,7 @@ PARTS = {
     part.__name__: part
     for part in [
         shortest,
+        marathon,
         shapes,
         cold,
         lengths,
@@ -291,7 +320,7 @@ def main():
         "--boards",
         nargs="+",
         metavar="FILE",
-        help="for shortest and lengths: lines of BOARD, or BOARD TAB LENGTH",
+        help="for shortest, marathon and lengths: lines of BOARD, or BOARD TAB LENGTH",
     )
     parser.add_argument(
         "--baseline",
@@ -300,7 +329,7 @@ def main():
         "error; {side} stands for the width",
     )
     parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold and lengths")
-    parser.add_argument("--time-limit", type=float, default=5, help="for lengths; default 5")
+    parser.add_argument("--time-limit", type=float, default=5, help="for lengths and marathon")
     parser.add_argument("--cache-dir", default=BUILD / "bench-cache")
     options = parser.parse_args()
     for name in options.parts or PARTS:

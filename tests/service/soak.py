@@ -46,9 +46,10 @@ class Tester:
         return len(asked)
 
     def try_two_engines(self):
-        board = boards.walk(self.random.randint(3, 6), self.random.randint(3, 6), 20, self.random)
+        size = self.random.choice([(3, 3), (4, 4), (6, 5), (3, 9), (12, 12)])
+        board = boards.walk(*size, 16, self.random)
         first, second = (self.rpc.Solve(board=board, engine=e) for e in ("auto", "bidirectional"))
-        self.check(board, first, len(second.blank_moves) or 20)
+        self.check(board, first, len(second.blank_moves) or 16)
         self.check(board, second, len(first.blank_moves))
         return 2
 
@@ -102,26 +103,21 @@ class Tester:
         return answers
 
 
-def soak(seconds, prepare=True):
-    """Returns the answers checked, and the median memory, tables aside, in each fifth."""
+def soak(seconds, rounds=5, prepare=True):
+    """Returns the answers checked, and the daemon's memory at rest after each round."""
     with Daemon("--threads", 2, "--memory-limit", "2GiB") as daemon:
-        if prepare:
-            for side in (3, 4):
-                list(daemon.rpc.PrepareTables(width=side, height=side))
-
-        def untabled():
-            tables = daemon.rpc.ListTables().tables
-            return daemon.memory() - sum(table.bytes for table in tables if table.in_memory)
-
-        until = time.monotonic() + seconds
+        if prepare:  # Otherwise tables would arrive during the run, and look like a leak.
+            for width, height in [(4, 2), (3, 3), (4, 4)]:
+                list(daemon.rpc.PrepareTables(width=width, height=height))
+        testers = [Tester(daemon.address, seed) for seed in range(CLIENTS)]
+        answers, memory = 0, []
         with concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
-            runs = [pool.submit(Tester(daemon.address, seed).run, until) for seed in range(CLIENTS)]
-            memory = []
-            for _ in range(5):
-                samples = [time.sleep(seconds / 5 / 21) or untabled() for _ in range(21)]
-                memory.append(sorted(samples)[10])
-            answers = sum(run.result() for run in runs)
-        wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
+            for _ in range(rounds):
+                ends = [time.monotonic() + seconds / rounds] * CLIENTS
+                answers += sum(pool.map(Tester.run, testers, ends))
+                wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
+                time.sleep(1)  # The daemon trims its heap about once a second.
+                memory.append(daemon.memory())
         daemon.rpc.DeleteTables(all=True)
         wait_until(lambda: daemon.rpc.GetStatus().memory_bytes == 0)
         return types.SimpleNamespace(answers=answers, memory=memory)
@@ -129,6 +125,4 @@ def soak(seconds, prepare=True):
 
 if __name__ == "__main__":
     result = soak(float(sys.argv[1]))
-    print(
-        f"{result.answers} answers right; MB in each fifth:", *(m // 10**6 for m in result.memory)
-    )
+    print(f"{result.answers} answers right; MB at rest:", *(m // 10**6 for m in result.memory))

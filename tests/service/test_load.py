@@ -140,4 +140,4 @@ def test_oversized_input_is_refused_under_a_cap_on_memory():
 
 
 def test_a_short_soak():
-    assert soak.soak(seconds=6, prepare=False).answers > 64
+    assert soak.soak(seconds=6, rounds=1, prepare=False).answers > 64
