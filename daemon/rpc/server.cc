@@ -1,5 +1,6 @@
 #include "daemon/rpc/server.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/security/server_credentials.h>
@@ -53,6 +54,8 @@ std::shared_ptr<grpc::ServerCredentials> TcpCredentials(const std::string& addre
 }  // namespace
 
 Server::Server(grpc::Service& service, const ListenOptions& options) {
+  // Never undone: after a large reply, gRPC's own teardown waits up to 10 s for an idle poller.
+  grpc_init();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;

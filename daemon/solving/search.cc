@@ -174,7 +174,7 @@ void Search::Alternate() {
   // A prover that is interrupted repeats work, so with time to spare it is not.
   const bool ample = !hopeless && 30 * prover_.estimate < total;
   const double slice = hopeless ? std::min(total / 40, 0.1) : std::min(total / 5, 1.0);
-  const double brief = std::min(slice, 0.2);
+  const double brief = std::min(slice, 0.5);
 
   // 1. Make sure of an answer, unless the proof is near. A loose target may need no more.
   if (!quick) {

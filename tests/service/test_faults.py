@@ -175,6 +175,17 @@ def test_sigterm_gives_grace_and_then_the_best_result(random):
         assert daemon.process.wait(30) == 0
 
 
+def test_exits_cleanly_right_after_large_replies(random):
+    lines = "\n".join(boards.text(boards.uniform(70, 70, random)) for _ in range(2))
+    with Daemon() as daemon:
+        done = daemon.run(
+            "solve", "--first", "--time-limit", "none", "--print", "length", stdin=lines
+        )
+        assert done.stdout.count("..") == 2
+        daemon.process.terminate()
+        assert daemon.process.wait(30) == 0
+
+
 def test_an_engine_that_never_polls_cannot_hold_up_the_exit(tmp_path):
     shutil.copy(FAULTY / "deaf.so", tmp_path)
     with pytest.raises(AssertionError, match="stop_forced"):
