@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(puzzle VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Sliding-tile puzzle solver")
 
-option(PUZZLE_TESTS "Build the tests, benchmarks and tuning tools" OFF)
+option(PUZZLE_TESTS "Build the tests and benchmarks" OFF)
+option(PUZZLE_TOOLS "Build the tools that tune the engines" ${PUZZLE_TESTS})
 option(PUZZLE_RPC "Build what needs gRPC: puzzled and puzzle" ON)
 set(PUZZLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -53,9 +54,7 @@ function(puzzle_library name)
 endfunction()
 
 add_subdirectory(engines)
-if(PUZZLE_RPC)
-  add_subdirectory(proto)
-endif()
+add_subdirectory(proto)
 add_subdirectory(daemon)
 add_subdirectory(client)
 

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Owns a file descriptor, or -1 for none.
 class Descriptor {
@@ -35,4 +35,4 @@ Result Check(Result result, const char* action) {
   throw std::system_error(error, std::generic_category(), std::string("cannot ") + action);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

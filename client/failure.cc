@@ -3,7 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 std::string Quote(std::string_view text) {
   constexpr size_t kMostShown = 60;
@@ -15,4 +15,4 @@ std::string Printable(std::string_view text) {
                              {{R"(\")", R"(")"}, {R"(\')", "'"}, {R"(\\)", R"(\)"}});
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Exit statuses. Of several, the greatest stands.
 enum class Exit {
@@ -28,4 +28,4 @@ std::string Quote(std::string_view text);
 // The text with every byte but printable ASCII escaped, so that no terminal acts on it.
 std::string Printable(std::string_view text);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

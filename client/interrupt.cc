@@ -5,7 +5,7 @@
 #include <atomic>
 #include <csignal>
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr int kWindUpSeconds = 2;
@@ -29,4 +29,4 @@ void DieBy(int signal) {
   _exit(128 + signal);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

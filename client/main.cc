@@ -7,7 +7,7 @@
 #include "client/commands/commands.h"
 #include "client/interrupt.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 Exit Run(Session& session) {
@@ -45,28 +45,28 @@ Exit Run(Session& session) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::cli
 
 int main(int argc, char** argv) {
-  using puzzle::Exit;
+  using puzzle::cli::Exit;
   // Debian builds Abseil with this check on, and it slows every lock in gRPC.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  puzzle::Console console;
-  std::optional<puzzle::Connection> connection;
+  puzzle::cli::Console console;
+  std::optional<puzzle::cli::Connection> connection;
   try {
-    const auto parsed = puzzle::ParseOptions(argc, argv);
-    if (const Exit* status = std::get_if<Exit>(&parsed)) puzzle::Leave(*status);
-    const auto& options = std::get<puzzle::Options>(parsed);
-    const bool may_start =
-        options.command != puzzle::Command::kStatus && options.command != puzzle::Command::kStop;
-    puzzle::Session session{options, connection.emplace(options.server, may_start), console};
-    const Exit status = puzzle::Run(session);
+    const auto parsed = puzzle::cli::ParseOptions(argc, argv);
+    if (const Exit* status = std::get_if<Exit>(&parsed)) puzzle::cli::Leave(*status);
+    const auto& options = std::get<puzzle::cli::Options>(parsed);
+    const bool may_start = options.command != puzzle::cli::Command::kStatus &&
+                           options.command != puzzle::cli::Command::kStop;
+    puzzle::cli::Session session{options, connection.emplace(options.server, may_start), console};
+    const Exit status = puzzle::cli::Run(session);
     console.ShowProgress("");
     console.Flush();
-    puzzle::Leave(status);
+    puzzle::cli::Leave(status);
   } catch (const std::exception& error) {
     console.Note(error.what());
-    puzzle::Leave(dynamic_cast<const puzzle::UsageError*>(&error) ? Exit::kBadInput
-                                                                  : Exit::kFailed);
+    puzzle::cli::Leave(dynamic_cast<const puzzle::cli::UsageError*>(&error) ? Exit::kBadInput
+                                                                            : Exit::kFailed);
   }
 }

@@ -13,7 +13,7 @@
 #include "client/input/line.h"
 #include "client/input/source.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr const char* kFooter = R"(Examples:
@@ -362,4 +362,4 @@ std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
   return options;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -10,7 +10,7 @@
 #include "client/failure.h"
 #include "engines/puzzle/notation.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 enum class Command {
   kSolve,
@@ -79,4 +79,4 @@ struct Options {
 // The options, or how to exit once it has printed help or the version. Throws UsageError.
 std::variant<Options, Exit> ParseOptions(int argc, char** argv);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

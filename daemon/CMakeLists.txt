@@ -7,9 +7,9 @@ puzzle_library(daemon_core
     host/bounds.cc host/budget.cc host/effort.cc host/engine_call.cc host/registry.cc
     host/scheduler.cc host/table_folder.cc host/table_store.cc
     solving/analysis.cc solving/generator.cc solving/hint.cc solving/prepare.cc solving/search.cc
-    solving/solutions.cc
+    solving/solutions.cc solving/scramble.cc
   LINKS
-    puzzle_api puzzle_rules absl::cleanup absl::flat_hash_set absl::node_hash_map absl::status
+    puzzle_flood absl::cleanup absl::flat_hash_set absl::node_hash_map absl::status
     Boost::headers spdlog::spdlog Threads::Threads ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(daemon_core PRIVATE BOOST_DLL_USE_STD_FS)
 

@@ -15,7 +15,7 @@
 #include "daemon/rpc/server.h"
 #include "daemon/rpc/service.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // After the grace period: for searches to wind up, for replies to leave, and for all else.
@@ -94,17 +94,17 @@ void Serve(const Options& options, const sigset_t& signals) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::daemon
 
 int main(int argc, char** argv) try {
-  const sigset_t signals = puzzle::SetUpProcess();
+  const sigset_t signals = puzzle::daemon::SetUpProcess();
   spdlog::set_default_logger(spdlog::stderr_logger_mt("puzzled"));
   spdlog::set_pattern("time=%Y-%m-%dT%H:%M:%S.%eZ level=%l %v", spdlog::pattern_time_type::utc);
-  const auto parsed = puzzle::ParseOptions(argc, argv);
+  const auto parsed = puzzle::daemon::ParseOptions(argc, argv);
   if (const int* status = std::get_if<int>(&parsed)) return *status;
-  const auto& options = std::get<puzzle::Options>(parsed);
+  const auto& options = std::get<puzzle::daemon::Options>(parsed);
   spdlog::set_level(spdlog::level::from_str(options.log_level));
-  puzzle::Serve(options, signals);
+  puzzle::daemon::Serve(options, signals);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(fmt::format("puzzled: {}\n", error.what()).c_str(), stderr);

@@ -7,7 +7,7 @@
 
 #include "proto/address.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 std::filesystem::path DefaultCacheDir() {
@@ -110,4 +110,4 @@ std::variant<Options, int> ParseOptions(int argc, char** argv) {
   return options;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

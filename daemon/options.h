@@ -7,7 +7,7 @@
 #include "daemon/host/resources.h"
 #include "daemon/rpc/server.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct Options {
   ResourceOptions resources;
@@ -25,4 +25,4 @@ struct Options {
 // the exit status. Throws std::runtime_error if a default cannot be found.
 std::variant<Options, int> ParseOptions(int argc, char** argv);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -5,23 +5,31 @@ if(NOT Protobuf_FOUND)
 endif()
 find_package(gRPC CONFIG REQUIRED GLOBAL)
 
-set(protos puzzle/v1/puzzle.proto google/rpc/status.proto grpc/health/v1/health.proto)
+set(protos
+  puzzle/v1/puzzle.proto google/rpc/status.proto google/rpc/error_details.proto
+  grpc/health/v1/health.proto)
 set(out ${PROJECT_BINARY_DIR}/generated)
-set(generated
-  ${out}/puzzle/v1/puzzle.pb.cc ${out}/puzzle/v1/puzzle.grpc.pb.cc ${out}/google/rpc/status.pb.cc)
+set(messages ${out}/puzzle/v1/puzzle.pb.cc)
+set(rpc
+  ${out}/puzzle/v1/puzzle.grpc.pb.cc ${out}/google/rpc/status.pb.cc
+  ${out}/google/rpc/error_details.pb.cc)
 set(health ${out}/grpc/health/v1/health.pb.cc)
 file(MAKE_DIRECTORY ${out})
 add_custom_command(
-  OUTPUT ${generated} ${health}
+  OUTPUT ${messages} ${rpc} ${health}
   COMMAND protobuf::protoc -I. --cpp_out=${out} --grpc_out=${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
   DEPENDS ${protos}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
-puzzle_library(puzzle_proto
-  SOURCES address.cc ${generated}
-  LINKS gRPC::grpc++ protobuf::libprotobuf)
-target_include_directories(puzzle_proto SYSTEM PUBLIC ${out})
+# The messages alone, for code that must not see gRPC.
+puzzle_library(puzzle_messages SOURCES ${messages} LINKS puzzle_rules protobuf::libprotobuf)
+target_include_directories(puzzle_messages SYSTEM PUBLIC ${out})
+if(NOT PUZZLE_RPC)
+  return()
+endif()
+
+puzzle_library(puzzle_proto SOURCES address.cc ${rpc} LINKS puzzle_messages gRPC::grpc++)
 
 # Nothing calls into it, so the linker would drop it from a static library.
 add_library(puzzle_health OBJECT ${health})

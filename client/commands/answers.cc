@@ -10,7 +10,7 @@
 #include "client/interrupt.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 // Copes with values of a later API.
@@ -155,4 +155,4 @@ std::string Cost(const v1::SolveResponse& response) {
                      Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

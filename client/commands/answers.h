@@ -11,7 +11,7 @@
 #include "client/output/json.h"
 #include "client/output/words.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // --notation, or numbers.
 Notation OutputNotation(const Options& options);
@@ -45,4 +45,4 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
 // "idastar, 1.20 ms, 4,096 nodes"
 std::string Cost(const v1::SolveResponse& response);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -6,7 +6,7 @@
 #include "client/output/console.h"
 #include "client/rpc/connection.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 struct Session {
   const Options& options;
@@ -27,4 +27,4 @@ Exit ListEngines(Session& session);
 Exit ShowStatus(Session& session);
 Exit Stop(Session& session);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

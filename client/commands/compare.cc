@@ -7,7 +7,7 @@
 #include "client/commands/inputs.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
@@ -127,4 +127,4 @@ Exit Compare(Session& session) {
   return status;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

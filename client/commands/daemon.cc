@@ -6,7 +6,7 @@
 #include "client/output/words.h"
 #include "client/rpc/private_daemon.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 bool NoDefaultDaemon(const Route& route) { return route.is_default && !IsListening(*route.socket); }
@@ -93,4 +93,4 @@ Exit Stop(Session& session) {
   return Exit::kDone;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -5,7 +5,7 @@
 #include "client/commands/inputs.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 Exit Generate(Session& session) {
   const Options& options = session.options;
@@ -36,4 +36,4 @@ Exit Generate(Session& session) {
   return Exit::kFellShort;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

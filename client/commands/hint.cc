@@ -6,7 +6,7 @@
 #include "client/output/drawing.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 // The blank's letters for the moves of --known. The daemon checks that they reach the goal.
@@ -105,4 +105,4 @@ Exit Hint(Session& session) {
   });
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

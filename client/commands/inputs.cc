@@ -9,7 +9,7 @@
 #include "client/output/words.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr std::string_view kGoalRole = "the goal";
@@ -123,4 +123,4 @@ Exit ForEachBoard(Session& session, const std::function<Exit(const Entry&)>& ans
   return *worst;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

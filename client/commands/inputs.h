@@ -9,7 +9,7 @@
 #include "client/input/rows.h"
 #include "engines/puzzle/goal.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 inline constexpr std::array<std::string_view, 3> kGoalNames = {"last", "first", "snail"};
 
@@ -56,4 +56,4 @@ void ReportFault(Session& session, uint64_t line, std::string_view message);
 // UsageError. Returns the greatest status.
 Exit ForEachBoard(Session& session, const std::function<Exit(const Entry&)>& answer);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -6,7 +6,7 @@
 #include "client/output/drawing.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Summary = v1::ListSolutionsResponse::Summary;
@@ -102,4 +102,4 @@ Exit ListSolutions(Session& session) {
   });
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -15,7 +15,7 @@
 #include "client/rpc/batch.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -172,4 +172,4 @@ Exit Solve(Session& session) {
   return printer.Finish();
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

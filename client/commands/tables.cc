@@ -5,7 +5,7 @@
 #include "client/output/json.h"
 #include "client/output/words.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Tables = google::protobuf::RepeatedPtrField<v1::Table>;
@@ -90,4 +90,4 @@ Exit DeleteTables(Session& session) {
   return Exit::kDone;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -9,7 +9,7 @@
 #include "client/output/drawing.h"
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr size_t kMostMistakesShown = 50;
@@ -74,7 +74,7 @@ std::string Describe(const v1::Analysis& analysis) {
   }
   if (analysis.unjudged_moves() > 0) {
     text += fmt::format("{} could not be judged ({}).\n", Count(analysis.unjudged_moves(), "move"),
-                        puzzle::Describe(analysis.limit()));
+                        cli::Describe(analysis.limit()));
   }
   return text;
 }
@@ -142,4 +142,4 @@ Exit Verify(Session& session) {
   return reply.solved() ? Exit::kDone : Exit::kFellShort;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

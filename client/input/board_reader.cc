@@ -8,7 +8,7 @@
 #include "client/failure.h"
 #include "client/input/extent.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Kind = Cell::Kind;
@@ -266,4 +266,4 @@ void BoardReader::TryAsNumbered(Reading& reading, std::optional<Size> size, bool
   if (reading.numbered || numbered_) reading.entry = std::move(entry);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -11,7 +11,7 @@
 #include "client/input/source.h"
 #include "client/input/splitter.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Streams in bounded memory. It looks past a board only where a further row could follow, and does
 // not wait long for one after an empty line or a square board. Not thread-safe.
@@ -60,4 +60,4 @@ class BoardReader {
   bool numbered_ = false;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

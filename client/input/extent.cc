@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr size_t kMaxBoardBytes = 4 * Splitter::kMaxLineBytes;
@@ -71,4 +71,4 @@ bool Extent::Takes(const Line& line) const {
   return !finished && !StandsAlone(line);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

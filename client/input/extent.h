@@ -7,7 +7,7 @@
 
 #include "client/input/line.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // The lines of one board so far. A board holds each tile once, so a line that mostly repeats its
 // tiles begins the next board, and a line of new tiles is another row.
@@ -48,4 +48,4 @@ class Extent {
   bool has_gap_ = false;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

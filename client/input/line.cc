@@ -10,7 +10,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Kind = Cell::Kind;
@@ -240,4 +240,4 @@ std::optional<Size> ParseSize(std::string_view text) {
   return Size{static_cast<int>(*width), static_cast<int>(*height)};
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

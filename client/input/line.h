@@ -10,7 +10,7 @@
 #include "client/input/splitter.h"
 #include "engines/puzzle/grid.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 struct Cell {
   enum class Kind : uint8_t {
@@ -67,4 +67,4 @@ struct Line : LineText {
 // "4x3", with nothing else. The sides are not checked against the limits.
 std::optional<Size> ParseSize(std::string_view text);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 
 #include "client/failure.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Kind = Cell::Kind;
@@ -242,4 +242,4 @@ Entry MakeBoard(std::span<const Row> rows, std::optional<Size> size) {
   return Builder(rows, size).Build();
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

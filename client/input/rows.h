@@ -10,7 +10,7 @@
 #include "client/input/line.h"
 #include "engines/puzzle/board.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // A board of the input, or a bad board in its place.
 struct Entry {
@@ -31,4 +31,4 @@ void AppendRows(const Line& line, std::span<const Cell> cells, std::vector<Row>&
 // The shape is `size` if there is one, else that of several rows, else a square. Needs a row.
 Entry MakeBoard(std::span<const Row> rows, std::optional<Size> size);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

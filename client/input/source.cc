@@ -13,7 +13,7 @@
 #include "client/descriptor.h"
 #include "client/failure.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 // Brief patience. A pipe gets more, so that a writer who is merely held up is not cut short.
@@ -92,4 +92,4 @@ std::string ReadAll(Source& source, size_t max_bytes, std::string_view name) {
   return text;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // How long to wait for text that has not come yet.
 enum class Patience { kBrief, kEndless };
@@ -59,4 +59,4 @@ std::unique_ptr<Source> OpenArgument(const std::string& argument);
 // All of a source. Past `max_bytes`, throws a UsageError that calls it `name`.
 std::string ReadAll(Source& source, size_t max_bytes, std::string_view name);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

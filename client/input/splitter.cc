@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 // A line that is longer still is taken never to end.
@@ -144,4 +144,4 @@ LineText Splitter::Refuse(std::string fault) {
   return {.number = number_, .fault = std::move(fault)};
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 
 #include "client/input/source.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // A line without its comment. What stands in a pair of brackets is a line of its own, so that a
 // JSON array of any length streams, and an outer closing bracket counts as an empty line.
@@ -59,4 +59,4 @@ class Splitter {
   bool gap_due_ = false;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

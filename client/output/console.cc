@@ -11,7 +11,7 @@
 #include "client/failure.h"
 #include "client/interrupt.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr size_t kBufferBytes = 1 << 16;
@@ -74,4 +74,4 @@ void Console::ShowProgress(std::string_view line) {
   std::fputs(fmt::format("\r{:.{}}\x1B[K", Printable(line), room).c_str(), stderr);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

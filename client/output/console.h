@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Buffers results, and keeps a line of progress out of their way. A closed pipe ends the process
 // quietly; any other failure to write results throws std::system_error. Not thread-safe.
@@ -48,4 +48,4 @@ class Console {
   std::string buffer_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 #include "client/interrupt.h"
 #include "client/output/words.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -84,4 +84,4 @@ void PlayBack(Board board, std::span<const Move> moves, const Board& goal, doubl
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -6,7 +6,7 @@
 #include "client/output/console.h"
 #include "engines/puzzle/board.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Draws the board in a frame, which reads back as the board. In colour, tiles that are where `goal`
 // has them are green. A board wider than the terminal is only named.
@@ -20,4 +20,4 @@ void DrawSteps(Board board, std::span<const Move> moves, const Board& goal, Cons
 void PlayBack(Board board, std::span<const Move> moves, const Board& goal, double speed,
               Console& console);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

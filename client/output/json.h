@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // An object that is already open. Text must be UTF-8.
 class Json {
@@ -60,4 +60,4 @@ class Json {
   rapidjson::Writer<rapidjson::StringBuffer> writer{buffer_};  // For nested objects.
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 #include "client/failure.h"
 #include "client/output/words.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 constexpr int kCell = 64;
@@ -124,4 +124,4 @@ std::string AnimateSvg(Board board, std::span<const Move> moves, double speed,
                      arg("caption_top", height - 14));
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -7,7 +7,7 @@
 
 #include "engines/puzzle/board.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 inline constexpr size_t kMaxSvgMoves = 20'000;
 
@@ -16,4 +16,4 @@ inline constexpr size_t kMaxSvgMoves = 20'000;
 std::string AnimateSvg(Board board, std::span<const Move> moves, double speed,
                        std::string_view caption);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

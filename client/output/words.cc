@@ -8,7 +8,7 @@
 
 #include "client/failure.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 // Three digits, in the first of `units` that suits. Each unit is `step` times the last.
@@ -63,4 +63,4 @@ std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::str
   return text;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 
 #include "engines/puzzle/notation.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 std::string Grouped(uint64_t number);                      // "181,440"
 std::string Count(uint64_t count, std::string_view noun);  // "1 move", "1,024 moves"
@@ -22,4 +22,4 @@ std::string_view TileDirection(Move move);                 // "up", for the blan
 // Lines with their columns lined up. `sides` has a '<' or '>' for each column.
 std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -13,7 +13,7 @@
 #include "client/rpc/lane.h"
 #include "client/rpc/window.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -94,4 +94,4 @@ void SolveBatch(Source& source, std::optional<Size> size, const v1::SolveRequest
   if (window.failure()) std::rethrow_exception(window.failure());
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

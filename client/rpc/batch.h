@@ -8,7 +8,7 @@
 #include "client/input/source.h"
 #include "client/rpc/connection.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 struct BatchProgress {
   uint64_t answered = 0;
@@ -38,4 +38,4 @@ class BatchListener {
 void SolveBatch(Source& source, std::optional<Size> size, const v1::SolveRequest& request,
                 Connection& connection, BatchListener& listener);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

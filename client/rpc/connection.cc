@@ -12,7 +12,7 @@
 #include "client/rpc/private_daemon.h"
 #include "puzzle/v1/puzzle.grpc.pb.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -243,4 +243,4 @@ std::unique_ptr<BatchStream> Connection::OpenBatch(bool again) {
 
 const Route& Connection::route() const { return channel_->route; }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 #include "client/rpc/route.h"
 #include "puzzle/v1/puzzle.pb.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Why a stream ended before its boards were answered.
 struct Breakdown {
@@ -73,4 +73,4 @@ class Connection {
   std::unique_ptr<Channel> channel_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -8,7 +8,7 @@
 
 #include "client/rpc/messages.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -156,4 +156,4 @@ void Lane::Recover(const Breakdown& breakdown, Lock& lock) {
                     [&] { return window_.stopped(); });
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

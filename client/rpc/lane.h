@@ -8,7 +8,7 @@
 
 #include "client/rpc/window.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Has its own threads. It answers its tickets through the window, or stops the window with a
 // failure. Calls need the window's mutex held; the destructor needs it free, and Close() called.
@@ -53,4 +53,4 @@ class Lane {
   std::jthread thread_;        // Last, so that it starts last and is joined first.
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -1,17 +1,11 @@
-// Between the rules' values and the API's messages.
+// Reads the solutions in the daemon's replies.
 #pragma once
 
 #include <string_view>
 
-#include "engines/puzzle/board.h"
-#include "puzzle/v1/puzzle.pb.h"
+#include "proto/messages.h"
 
-namespace puzzle {
-
-void ToMessage(const Board& board, v1::Board& message);
-
-// Throws InvalidBoard.
-Board FromMessage(const v1::Board& message);
+namespace puzzle::cli {
 
 // The blank's moves in a reply about `board`. Throws std::runtime_error unless they are legal.
 Moves MovesOf(const Board& board, std::string_view letters);
@@ -20,4 +14,4 @@ inline bool HasSolution(const v1::SolveResponse& response) {
   return response.outcome() == v1::OUTCOME_OPTIMAL || response.outcome() == v1::OUTCOME_SOLUTION;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

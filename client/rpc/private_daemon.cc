@@ -21,7 +21,7 @@
 
 #include "client/descriptor.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -193,4 +193,4 @@ bool AwaitExit(const fs::path& socket) {
   return Await([&] { return !IsHeld(socket) || (Stamp(socket) != stamp && IsListening(socket)); });
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // Whether anything accepts connections on the Unix socket.
 bool IsListening(const std::filesystem::path& socket);
@@ -16,4 +16,4 @@ void EnsureDaemon(const std::filesystem::path& socket);
 // Returns once no daemon holds `socket`, or else false after a minute.
 bool AwaitExit(const std::filesystem::path& socket);
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -10,7 +10,7 @@
 #include "client/input/source.h"
 #include "proto/address.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 std::string ReadPem(const std::string& file) {
@@ -140,4 +140,4 @@ std::string Route::Explain(std::string_view complaint) const {
                               : "does not trust the client certificate (check --tls-cert)"));
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

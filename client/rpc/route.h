@@ -8,7 +8,7 @@
 
 #include "client/options.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 struct Route {
   // Checks the options, reads the TLS files and, among several addresses, looks up host names.
@@ -33,4 +33,4 @@ struct Route {
   std::string key_pem;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::cli {
 
 std::shared_ptr<Ticket> Window::Add(Entry entry) {
   load_ += Load(entry);
@@ -85,4 +85,4 @@ void Window::PassWaiting() {
   if (input_ended_) Stop();
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -9,7 +9,7 @@
 
 #include "client/rpc/batch.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 
 // One entry on its way through a batch.
 struct Ticket {
@@ -72,4 +72,4 @@ class Window {
   std::exception_ptr failure_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -5,7 +5,7 @@
 
 #include "engines/puzzle/distance.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 Bounds::Bounds(const Board& board, const Board& goal, const Target& target)
     : board_(board),
@@ -50,4 +50,4 @@ bool Bounds::Offer(Moves moves, const char* engine) {
   return true;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

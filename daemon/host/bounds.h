@@ -9,7 +9,7 @@
 #include "engines/api/puzzle_engine.h"
 #include "engines/puzzle/canonical.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // What is good enough to end a search. The default is a solution proven shortest.
 struct Target {
@@ -55,4 +55,4 @@ class Bounds {
   std::shared_ptr<const Solution> best_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

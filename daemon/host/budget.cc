@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 uint64_t Budget::Take(uint64_t bytes, uint64_t holding) {
   if (bytes > limit_) return bytes;
@@ -36,4 +36,4 @@ uint64_t DefaultMemoryLimit(const std::filesystem::path& root) {
   return memory / 2;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

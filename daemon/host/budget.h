@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Thread-safe.
 class Budget {
@@ -30,4 +30,4 @@ class Budget {
 // is where /proc and /sys are.
 uint64_t DefaultMemoryLimit(const std::filesystem::path& root = "/");
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

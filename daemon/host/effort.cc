@@ -5,7 +5,7 @@
 
 #include "daemon/host/resources.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 void Raise(std::atomic<uint64_t>& peak, uint64_t value) {
@@ -70,4 +70,4 @@ Statistics Effort::statistics() const {
   return {nodes_, searched, std::max(0.0, now - created_ - searched), peak_memory_, table_bytes_};
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

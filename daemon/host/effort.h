@@ -8,7 +8,7 @@
 #include "daemon/host/scheduler.h"
 #include "daemon/host/stopwatch.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct Resources;
 
@@ -75,4 +75,4 @@ class Effort {
   std::atomic<uint64_t> table_bytes_ = 0;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

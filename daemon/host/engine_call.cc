@@ -7,7 +7,7 @@
 #include "daemon/host/resources.h"
 #include "engines/puzzle/notation.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // Maps each byte through `symmetry`. A byte that is no move stays one, for the replay to reject.
@@ -191,4 +191,4 @@ void EngineCall::Fail(const std::string& cause) {
   stopped_ = true;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

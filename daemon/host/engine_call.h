@@ -17,7 +17,7 @@
 #include "daemon/host/table_store.h"
 #include "engines/api/puzzle_engine.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // What a call into an engine is for. All that it points to must outlive the call.
 struct Turn {
@@ -88,4 +88,4 @@ class EngineCall {
   std::string fault_;    // The host's finding.
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

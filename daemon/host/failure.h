@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct Reason {
   const char* name;
@@ -55,4 +55,4 @@ inline std::string Quoted(std::string_view text, size_t most = 400) {
                      text.size() > most ? "..." : "");
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <system_error>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 class FileLock {
  public:
@@ -34,4 +34,4 @@ class FileLock {
   int descriptor_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

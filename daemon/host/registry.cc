@@ -13,7 +13,7 @@
 
 #include "daemon/host/failure.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr const char* kEntry = "puzzle_engine_entry";
@@ -107,4 +107,4 @@ const Engine* Registry::Find(std::string_view name) const {
                 "engine");
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

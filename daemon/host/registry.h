@@ -8,7 +8,7 @@
 
 #include "engines/api/puzzle_engine.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 using Engine = puzzle_engine;
 
@@ -31,4 +31,4 @@ class Registry {
   std::vector<const Engine*> engines_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -10,7 +10,7 @@
 #include "daemon/host/scheduler.h"
 #include "daemon/host/table_store.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct ResourceOptions {
   std::filesystem::path engine_dir;
@@ -35,4 +35,4 @@ struct Resources {
   Scheduler scheduler;              // Last, because its jobs use the rest.
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

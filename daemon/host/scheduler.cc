@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // A turn on a contended core: long against a switch, short against what a person notices.
@@ -307,4 +307,4 @@ void Scheduler::Reacquire(Worker& worker, Lock& lock) {
   worker.wake.wait(lock, [&] { return worker.has_permit; });
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -22,7 +22,7 @@
 
 #include "daemon/host/stopwatch.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 class Caller;
 
@@ -140,4 +140,4 @@ class Caller {
   Scheduler::Account account_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

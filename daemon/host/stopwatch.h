@@ -6,7 +6,7 @@
 #include <chrono>
 #include <limits>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 inline constexpr double kForever = std::numeric_limits<double>::infinity();
 
@@ -38,4 +38,4 @@ class Stopwatch {
   std::atomic<double> reading_ = 0;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -14,7 +14,7 @@
 #include "daemon/host/file_lock.h"
 #include "daemon/host/stopwatch.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr std::array<char, 8> kMagic = {'P', 'Z', 'L', 'T', 'A', 'B', 'L', 'E'};
@@ -134,4 +134,4 @@ std::vector<TableInfo> TableFolder::List() const {
   return tables;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

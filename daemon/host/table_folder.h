@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct TableInfo {
   std::string key;
@@ -57,4 +57,4 @@ class TableFolder {
   std::filesystem::path folder_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

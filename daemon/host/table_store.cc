@@ -13,7 +13,7 @@
 #include "daemon/host/resources.h"
 #include "engines/puzzle/pages.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // How long a failed build, or a miss on disk, is believed. A caller who waits always tries anew.
@@ -264,4 +264,4 @@ void TableStore::Delete(const std::string& key) {
   folder_.Remove(key);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -15,7 +15,7 @@
 #include "daemon/host/table_folder.h"
 #include "engines/api/puzzle_engine.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 class Effort;
 struct Resources;
@@ -77,4 +77,4 @@ class TableStore {
   absl::node_hash_map<std::string, Entry> entries_;  // Never erased.
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

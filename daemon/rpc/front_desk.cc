@@ -4,9 +4,10 @@
 #include <chrono>
 #include <utility>
 
+#include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 grpc::Status ToStatus(const Failure& failure) {
   google::rpc::Status status;
@@ -47,4 +48,4 @@ void FrontDesk::Submit(Effort& effort, std::function<void()> job) const {
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

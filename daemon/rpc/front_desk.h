@@ -11,7 +11,7 @@
 #include "daemon/rpc/planner.h"
 #include "daemon/rpc/traffic.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // With ErrorInfo and BadRequest details.
 grpc::Status ToStatus(const Failure& failure);
@@ -37,4 +37,4 @@ struct FrontDesk {
   const int max_streams;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // Reads the daemon's own counts at each scrape.
@@ -77,4 +77,4 @@ std::shared_ptr<void> ServeMetrics(const std::string& address, const Resources& 
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -7,11 +7,11 @@
 #include "daemon/host/resources.h"
 #include "daemon/rpc/traffic.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Serves /metrics on HOST:PORT for as long as the result lives. Call it before any request. Keeps
 // the references. Throws std::runtime_error if it cannot listen.
 std::shared_ptr<void> ServeMetrics(const std::string& address, const Resources& resources,
                                    Traffic& traffic);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

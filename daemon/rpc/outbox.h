@@ -14,7 +14,7 @@
 
 #include "daemon/rpc/front_desk.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Reactor is gRPC's ServerWriteReactor or ServerBidiReactor. A subclass opens a slot for each reply
 // when there is room for one, so a reader who stalls holds a bounded queue and no thread. It lives
@@ -183,4 +183,4 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   bool finished_ = false;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

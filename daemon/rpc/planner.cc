@@ -9,7 +9,7 @@
 #include "daemon/solving/solutions.h"
 #include "engines/puzzle/goal.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr double kHintSeconds = 1;
@@ -220,4 +220,4 @@ Work<v1::PrepareTablesResponse> Planner::Plan(const v1::PrepareTablesRequest& re
           }};
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -8,7 +8,7 @@
 #include "daemon/rpc/requests.h"
 #include "puzzle/v1/puzzle.pb.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Takes news that may be dropped for newer news, as a function that writes the message.
 // Thread-safe.
@@ -57,4 +57,4 @@ class Planner {
   const TimePolicy policy_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

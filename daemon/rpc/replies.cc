@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 static_assert(static_cast<int>(Limit::kEngine) == v1::LIMIT_ENGINE);
@@ -106,4 +106,4 @@ void Write(const Progress& progress, int& sent_length, v1::Progress& out) {
   for (const TableInfo& table : progress.tables) Write(table, *out.add_tables());
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -7,7 +7,7 @@
 #include "daemon/solving/search.h"
 #include "puzzle/v1/puzzle.pb.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 inline v1::Limit ToProto(Limit limit) { return static_cast<v1::Limit>(limit); }
 
@@ -22,4 +22,4 @@ void Write(const Analysis& analysis, const Statistics& statistics, v1::Analysis&
 // Leaves the solution out unless it is shorter than `sent_length`, which it then updates.
 void Write(const Progress& progress, int& sent_length, v1::Progress& out);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

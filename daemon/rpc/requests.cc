@@ -5,7 +5,7 @@
 
 #include "engines/puzzle/goal.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 Board ReadBoard(const v1::Board& board, Reason reason, const char* field) {
   try {
@@ -122,4 +122,4 @@ Order ReadOrder(const v1::GenerateRequest& request, const Registry& registry) {
   return order;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -10,7 +10,7 @@
 #include "engines/puzzle/notation.h"
 #include "puzzle/v1/puzzle.pb.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // The operator's rules on time.
 struct TimePolicy {
@@ -35,4 +35,4 @@ Question ReadQuestion(const Request& request, const Registry& registry) {
   return {std::move(board), std::move(goal), registry.Find(request.engine())};
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

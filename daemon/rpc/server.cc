@@ -16,7 +16,7 @@
 #include "daemon/host/failure.h"
 #include "proto/address.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr const char* kServiceName = "puzzle.v1.PuzzleSolver";
@@ -109,4 +109,4 @@ void Server::Shutdown(double seconds) {
   server_->Shutdown(std::chrono::system_clock::now() + wait);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

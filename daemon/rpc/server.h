@@ -14,7 +14,7 @@ class Server;
 class Service;
 }  // namespace grpc
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct ListenOptions {
   std::vector<std::string> addresses;  // unix:PATH or HOST:PORT.
@@ -43,4 +43,4 @@ class Server {
   std::unique_ptr<grpc::Server> server_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

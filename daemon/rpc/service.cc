@@ -9,7 +9,7 @@
 #include "daemon/rpc/unary.h"
 #include "puzzle/v1/puzzle.grpc.pb.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 using Context = grpc::CallbackServerContext;
@@ -150,4 +150,4 @@ std::shared_ptr<grpc::Service> MakeService(Resources& resources, Traffic& traffi
   return std::make_shared<Service>(resources, traffic, options);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

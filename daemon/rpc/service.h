@@ -11,7 +11,7 @@ namespace grpc {
 class Service;
 }
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct ServiceOptions {
   TimePolicy time;
@@ -24,4 +24,4 @@ struct ServiceOptions {
 std::shared_ptr<grpc::Service> MakeService(Resources& resources, Traffic& traffic,
                                            const ServiceOptions& options);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -9,7 +9,7 @@
 #include "daemon/rpc/outbox.h"
 #include "daemon/rpc/replies.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // One request, and a reply from each step of its work. Each step is a job of its own.
 template <typename Request, typename Response>
@@ -125,4 +125,4 @@ class BatchStream final
   v1::SolveBatchRequest request_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

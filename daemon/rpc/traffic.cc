@@ -4,7 +4,7 @@
 
 #include <new>
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 Failure CurrentFailure() {
@@ -73,4 +73,4 @@ void Receipt::Note(const v1::SolveResponse& response) {
                          Quoted(response.engine()), response.statistics().nodes());
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -11,7 +11,7 @@
 #include "daemon/host/stopwatch.h"
 #include "puzzle/v1/puzzle.pb.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Thread-safe.
 class Traffic {
@@ -76,4 +76,4 @@ class Receipt {
   std::string details_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -8,7 +8,7 @@
 
 #include "daemon/rpc/front_desk.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Waits for a job to finish the call, and passes a cancellation on to it. Deletes itself.
 class PendingReply final : public grpc::ServerUnaryReactor {
@@ -73,4 +73,4 @@ grpc::ServerUnaryReactor* ServeUnary(const FrontDesk& desk, const char* method,
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

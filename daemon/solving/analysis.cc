@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // Each move changes the distance to the goal by exactly one. So from the last board, whose distance
@@ -74,4 +74,4 @@ Analysis Analyze(Effort& effort, const Question& question, const Moves& moves) {
   return analysis;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

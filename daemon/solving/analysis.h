@@ -5,7 +5,7 @@
 
 #include "daemon/solving/search.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct Analysis {
   int lower_bound = 0;
@@ -21,4 +21,4 @@ struct Analysis {
 // scheduler. Throws as Search does.
 Analysis Analyze(Effort& effort, const Question& question, const Moves& moves);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -8,11 +8,11 @@
 #include "daemon/host/engine_call.h"
 #include "daemon/host/failure.h"
 #include "daemon/host/resources.h"
+#include "daemon/solving/scramble.h"
 #include "engines/api/host.h"
-#include "engines/puzzle/flood.h"
-#include "engines/puzzle/scramble.h"
+#include "engines/flood/flood.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr uint64_t kMaxDistinctBoards = 1'000'000;
@@ -94,12 +94,12 @@ void Generator::TryCensus() {
   const uint64_t most = size.cells() <= kMaxCensusCells || std::min(size.width, size.height) == 1
                             ? UINT64_MAX
                             : 2048 + 16 * order_.count;
-  const auto take_census = [&](Host host, auto& flood) {
+  const auto take_census = [&](Host host, auto& layers) {
     for (int depth = 0; depth < length; ++depth) {
-      if (flood.boards_seen() > most || !flood.Grow(Side::kStart)) return;
-      if (flood.layer_size(Side::kStart) == 0) throw TooLong(size, depth, length);
+      if (layers.boards_seen() > most || !layers.Grow(flood::Side::kStart)) return;
+      if (layers.layer_size(flood::Side::kStart) == 0) throw TooLong(size, depth, length);
     }
-    const uint64_t boards = flood.layer_size(Side::kStart);
+    const uint64_t boards = layers.layer_size(flood::Side::kStart);
     if (boards < order_.count) {
       throw Failure(kImpossibleLength,
                     fmt::format("the {} boards that need exactly {} moves number only {}; ask for "
@@ -113,7 +113,7 @@ void Generator::TryCensus() {
     const auto at = [&](uint64_t i) { return swapped.contains(i) ? swapped[i] : i; };
     for (uint64_t i = 0; i < order_.count && host.Poll(); ++i) {
       const uint64_t pick = i + random_.Below(boards - i);
-      drawn_.emplace_back(order_.goal).Replay(flood.PathToLayer(at(pick)));
+      drawn_.emplace_back(order_.goal).Replay(layers.PathToLayer(at(pick)));
       const uint64_t displaced = at(i);
       swapped[pick] = displaced;
     }
@@ -121,8 +121,8 @@ void Generator::TryCensus() {
   const EngineCall call(effort_, "", {});
   const Host host(call.host());
   try {
-    WithFlood(host, SolvedPosition(size, order_.goal.blank()), false,
-              [&](auto& flood) { take_census(host, flood); });
+    flood::WithFlood(host, SolvedPosition(size, order_.goal.blank()), false,
+                     [&](auto& layers) { take_census(host, layers); });
     limit_ = effort_.Reached();
   } catch (const std::bad_alloc&) {
     limit_ = Limit::kMemory;
@@ -172,4 +172,4 @@ std::optional<Board> Generator::Hunt() {
   return std::nullopt;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -13,7 +13,7 @@
 #include "daemon/solving/search.h"
 #include "engines/puzzle/random.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct Order {
   Board goal;
@@ -50,4 +50,4 @@ class Generator {
   absl::flat_hash_set<std::vector<Tile>> hunted_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

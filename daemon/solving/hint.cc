@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 Hint GiveHint(Effort& effort, const Question& question) {
   Hint hint{Search(effort, question).Run()};
@@ -34,4 +34,4 @@ Hint GiveHint(Effort& effort, const Question& question) {
   return hint;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

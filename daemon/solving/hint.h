@@ -5,7 +5,7 @@
 
 #include "daemon/solving/search.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct RatedMove {
   Move move;
@@ -24,4 +24,4 @@ struct Hint {
 // Call it in a job of the scheduler. Throws as Search does.
 Hint GiveHint(Effort& effort, const Question& question);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

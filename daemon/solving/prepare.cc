@@ -9,7 +9,7 @@
 #include "daemon/host/engine_call.h"
 #include "daemon/host/resources.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 std::vector<TableInfo> Prepare(Effort& effort, const Board& goal, const Engine* engine,
                                const std::function<void(const std::vector<TableInfo>&)>& watcher) {
@@ -52,4 +52,4 @@ std::vector<TableInfo> Prepare(Effort& effort, const Board& goal, const Engine* 
   return list();
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -9,7 +9,7 @@
 #include "daemon/host/table_folder.h"
 #include "engines/puzzle/board.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Waits until `engine`, or with null every engine, has its tables for `goal` in memory, and returns
 // them. Meanwhile tells `watcher` of those asked for so far, ten times a second. Call it in a job
@@ -17,4 +17,4 @@ namespace puzzle {
 std::vector<TableInfo> Prepare(Effort& effort, const Board& goal, const Engine* engine,
                                const std::function<void(const std::vector<TableInfo>&)>& watcher);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

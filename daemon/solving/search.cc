@@ -12,7 +12,7 @@
 #include "daemon/host/resources.h"
 #include "engines/puzzle/goal.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // What an engine that promises an instant answer gets before the board goes to the queue after all.
@@ -254,4 +254,4 @@ void RequireProver(const Registry& registry, const Engine* engine, Size size) {
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -14,7 +14,7 @@
 #include "daemon/host/table_folder.h"
 #include "engines/puzzle/board.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 struct Question {
   Board board;
@@ -99,4 +99,4 @@ Answer SolveWithin(Effort& effort, const Question& question, const Board& board,
 // Throws Failure unless `engine`, or with null some engine, proves solutions shortest on `size`.
 void RequireProver(const Registry& registry, const Engine* engine, Size size);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -2,7 +2,7 @@
 
 #include "daemon/host/resources.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr std::array kAlphabetical = {Move::kDown, Move::kLeft, Move::kRight, Move::kUp};
@@ -88,4 +88,4 @@ void ShortestSolutions::Retreat() {
   path_.pop_back();
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -10,7 +10,7 @@
 
 #include "daemon/solving/search.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Not thread-safe. Keeps its reference to the effort.
 class ShortestSolutions {
@@ -45,4 +45,4 @@ class ShortestSolutions {
   absl::flat_hash_map<std::pair<std::vector<Tile>, int>, bool> on_path_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

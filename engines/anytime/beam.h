@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "engines/anytime/ranking.h"
-#include "engines/api/host.h"
+#include "engines/api/memory.h"
 #include "engines/puzzle/pages.h"
 
 namespace puzzle {

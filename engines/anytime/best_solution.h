@@ -8,9 +8,6 @@
 
 namespace puzzle {
 
-// No reply has room for a longer solution.
-inline constexpr size_t kMaxMoves = 3'900'000;
-
 // The moves from `begin` to `end` of a solution, as a puzzle of their own.
 struct Stretch {
   size_t begin, end;

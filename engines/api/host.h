@@ -71,36 +71,10 @@ class Host {
     if (loop.failure) std::rethrow_exception(loop.failure);
   }
 
+  friend bool operator==(Host, Host) = default;
+
  private:
   const puzzle_host* host_;
-};
-
-// A share of the host's memory budget, given back on destruction. Not thread-safe.
-class Reservation {
- public:
-  // Throws std::bad_alloc if the budget has too little.
-  explicit Reservation(Host host, uint64_t bytes = 0) : host_(host) { Resize(bytes); }
-  Reservation(Reservation&& other) noexcept
-      : host_(other.host_), bytes_(std::exchange(other.bytes_, 0)) {}
-  ~Reservation() { TryResize(0); }
-
-  // False, with nothing changed, if the budget has too little.
-  bool TryResize(uint64_t bytes) {
-    if (bytes > bytes_ && !host_.Reserve(bytes - bytes_)) return false;
-    if (bytes < bytes_) host_.Release(bytes_ - bytes);
-    bytes_ = bytes;
-    return true;
-  }
-
-  void Resize(uint64_t bytes) {
-    if (!TryResize(bytes)) throw std::bad_alloc();
-  }
-
-  uint64_t bytes() const { return bytes_; }
-
- private:
-  Host host_;
-  uint64_t bytes_ = 0;
 };
 
 // Runs `body`, and turns what it throws into a status, so that no exception crosses the ABI.

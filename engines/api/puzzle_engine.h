@@ -7,8 +7,9 @@
  *
  * Threads, memory and tables belong to the host; an engine borrows them through `puzzle_host`.
  *
- * Within one PUZZLE_ABI_VERSION, structs only grow at their end. Each starts with its size (after
- * the version, in the entry), and a field that lies past that size is absent.
+ * Within one PUZZLE_ABI_VERSION, structs only grow at their end, and each carries its own size. The
+ * host reads only as much of your structs as their struct_size says, and takes later fields for
+ * zero. So an engine runs on older and newer hosts alike. Zero the fields that you do not set.
  *
  * Threading rules:
  *   [concurrent]  The host calls it on any thread, for many requests at once.
@@ -103,7 +104,8 @@ struct puzzle_host {
    * hold no lock, because this is also where the host pauses you to let other requests through. */
   bool (*poll)(const puzzle_host* host, uint64_t nodes);
 
-  /* [any-worker] The time until poll turns false, for planning. Infinite if there is no limit. */
+  /* [any-worker] The time until poll turns false, for planning. Infinite if there is no limit. It
+   * may stand still while you are paused, so measure your speed by it and not by another clock. */
   double (*seconds_left)(const puzzle_host* host);
 
   /* [any-worker] No solution is shorter than this. It has the parity that all solutions have. */
@@ -173,6 +175,10 @@ typedef struct puzzle_engine {
   /* [concurrent] May be NULL. Waits for every table that helps with boards of this size and blank's
    * home. Here alone, the problem's cells are solved. */
   puzzle_status (*prepare)(const puzzle_problem* problem, const puzzle_host* host);
+
+  /* [concurrent] May be NULL. The bytes that solve must reserve to give any result on one thread.
+   * The host delays a search until it has set that many aside. Be as quick as estimate. */
+  uint64_t (*min_memory)(const puzzle_problem* problem);
 } puzzle_engine;
 
 /* Define this in your engine. */

@@ -1,1 +1,1 @@
-puzzle_engine(bfs SOURCES engine.cc)
+puzzle_engine(bfs SOURCES engine.cc LINKS puzzle_flood)

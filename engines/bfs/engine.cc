@@ -1,8 +1,8 @@
 // Breadth-first search from the board: the plain reference, and the hungriest for memory.
 #include "engines/api/host.h"
-#include "engines/puzzle/flood.h"
+#include "engines/flood/flood.h"
 
-namespace puzzle {
+namespace puzzle::flood {
 namespace {
 
 double Estimate(const puzzle_problem* problem, const puzzle_host* host) {
@@ -16,7 +16,7 @@ puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::flood
 
 const puzzle_engine puzzle_engine_entry = {
     .abi_version = PUZZLE_ABI_VERSION,
@@ -25,6 +25,7 @@ const puzzle_engine puzzle_engine_entry = {
     .description = "Breadth-first search from the board",
     .capabilities = PUZZLE_PROVES_SHORTEST,
     .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
-    .estimate = puzzle::Estimate,
-    .solve = puzzle::Solve,
+    .estimate = puzzle::flood::Estimate,
+    .solve = puzzle::flood::Solve,
+    .min_memory = puzzle::flood::MinMemory,
 };

@@ -1,1 +1,1 @@
-puzzle_engine(bidirectional SOURCES engine.cc)
+puzzle_engine(bidirectional SOURCES engine.cc LINKS puzzle_flood)

@@ -1,9 +1,9 @@
 // Breadth-first search from the board and from the goal, until the two meet. Each side goes only
 // half as deep, so it sees about the square root of the boards that one side alone would.
 #include "engines/api/host.h"
-#include "engines/puzzle/flood.h"
+#include "engines/flood/flood.h"
 
-namespace puzzle {
+namespace puzzle::flood {
 namespace {
 
 double Estimate(const puzzle_problem* problem, const puzzle_host* host) {
@@ -20,7 +20,7 @@ puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::flood
 
 const puzzle_engine puzzle_engine_entry = {
     .abi_version = PUZZLE_ABI_VERSION,
@@ -29,6 +29,7 @@ const puzzle_engine puzzle_engine_entry = {
     .description = "Breadth-first search from both ends",
     .capabilities = PUZZLE_PROVES_SHORTEST,
     .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
-    .estimate = puzzle::Estimate,
-    .solve = puzzle::Solve,
+    .estimate = puzzle::flood::Estimate,
+    .solve = puzzle::flood::Solve,
+    .min_memory = puzzle::flood::MinMemory,
 };

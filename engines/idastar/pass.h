@@ -6,7 +6,7 @@
 #include <functional>
 #include <limits>
 
-#include "engines/api/host.h"
+#include "engines/api/memory.h"
 #include "engines/idastar/limit.h"
 #include "engines/idastar/tree.h"
 

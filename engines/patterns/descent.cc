@@ -6,7 +6,7 @@ namespace puzzle {
 namespace {
 
 // Far above any pattern's distance. It keeps a wrong table from holding a walk for ever.
-constexpr int kMaxMoves = 500;
+constexpr int kMaxPatternDistance = 500;
 
 }  // namespace
 
@@ -59,7 +59,8 @@ void Descent::ListMoves() {
 void Descent::ProposeMove() {
   const TableLayout& layout = *table_->layout;
   while (targets_ == 0) {
-    if (untried_ == 0 || moves_ > kMaxMoves) throw std::runtime_error("a pattern table is wrong");
+    if (untried_ == 0 || moves_ > kMaxPatternDistance)
+      throw std::runtime_error("a pattern table is wrong");
     const int choice = std::countr_zero(untried_);
     untried_ &= untried_ - 1;
     tile_ = choice % kMaxPatternTiles;

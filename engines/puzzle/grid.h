@@ -16,6 +16,8 @@
 namespace puzzle {
 
 inline constexpr int kMaxSide = 100;
+// The most moves in a solution or a game. At one byte a move, they fit a gRPC message.
+inline constexpr size_t kMaxMoves = 4'000'000;
 
 // The way that the blank goes. The tile that it swaps with goes the opposite way.
 enum class Move : uint8_t { kUp, kLeft, kRight, kDown };
@@ -28,12 +30,18 @@ constexpr Move Opposite(Move move) { return static_cast<Move>(3 - static_cast<in
 constexpr bool IsVertical(Move move) { return move == Move::kUp || move == Move::kDown; }
 constexpr char Letter(Move move) { return kMoveLetters[static_cast<int>(move)]; }
 
-// The move for U, L, R or D; nothing for any other character.
-constexpr std::optional<Move> MoveFromLetter(char letter) {
-  for (const Move move : kMoves) {
-    if (Letter(move) == letter) return move;
-  }
-  return std::nullopt;
+// A set of moves has the bit of each.
+using MoveSet = uint8_t;
+constexpr MoveSet Bit(Move move) { return 1 << static_cast<int>(move); }
+
+// The move for U, L, R or D; nothing for any other character. A lookup spares a branch a letter.
+inline std::optional<Move> MoveFromLetter(char letter) {
+  static constexpr auto kByLetter = [] {
+    std::array<std::optional<Move>, 256> moves;
+    for (const Move move : kMoves) moves[Letter(move)] = move;
+    return moves;
+  }();
+  return kByLetter[static_cast<uint8_t>(letter)];
 }
 
 // The moves that undo `moves`.
@@ -47,6 +55,13 @@ inline std::string Letters(std::span<const Move> moves) {
   std::string letters(moves.size(), ' ');
   for (size_t i = 0; i < moves.size(); ++i) letters[i] = Letter(moves[i]);
   return letters;
+}
+
+// The reverse of Letters. It stops at the first character that is not U, L, R or D.
+inline Moves ParseLetters(std::string_view letters) {
+  Moves moves(std::find_if_not(letters.begin(), letters.end(), MoveFromLetter) - letters.begin());
+  for (size_t i = 0; i < moves.size(); ++i) moves[i] = *MoveFromLetter(letters[i]);
+  return moves;
 }
 
 // Cells are numbered from 0 in reading order.
@@ -68,6 +83,13 @@ struct Size {
     const int next = cell + Step(move);
     const bool inside = next >= 0 && next < cells() && (IsVertical(move) || Row(next) == Row(cell));
     return inside ? next : -1;
+  }
+
+  // The moves that keep a blank at `cell` on the board.
+  constexpr MoveSet LegalMoves(int cell) const {
+    return (cell >= width) * Bit(Move::kUp) | (Column(cell) > 0) * Bit(Move::kLeft) |
+           (Column(cell) + 1 < width) * Bit(Move::kRight) |
+           (cell + width < cells()) * Bit(Move::kDown);
   }
 
   // Moves between two cells on an empty board.
@@ -110,6 +132,13 @@ struct Symmetry {
   constexpr Move Apply(Move move) const {
     if (IsVertical(move) ? flip_rows : flip_columns) move = Opposite(move);
     return transpose ? static_cast<Move>(static_cast<int>(move) ^ 1) : move;
+  }
+
+  // Maps each of `moves` in place. A byte that is no move stays as it is, for a replay to reject.
+  void ApplyToEach(std::span<Move> moves) const {
+    const std::array image = {Apply(kMoves[0]), Apply(kMoves[1]), Apply(kMoves[2]),
+                              Apply(kMoves[3])};
+    for (Move& move : moves) move = move <= kMoves.back() ? image[static_cast<int>(move)] : move;
   }
 };
 

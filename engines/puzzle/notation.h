@@ -11,9 +11,6 @@
 
 namespace puzzle {
 
-// The most moves that a text may stand for.
-inline constexpr size_t kMaxMoves = 4'000'000;
-
 enum class Notation {
   kNumbers,  // The tiles to slide: "2 5 6".
   kBlank,    // The way that the blank goes: "DRD".

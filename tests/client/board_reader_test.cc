@@ -10,7 +10,7 @@
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 using testing::AllOf;
@@ -289,4 +289,4 @@ TEST(BoardReader, ReadsBackRandomBoardsInAnyLayoutAndAnyPieces) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::cli

@@ -6,7 +6,7 @@
 #include "client/output/words.h"
 #include "engines/puzzle/goal.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 TEST(Words, RoundsToThreeDigits) {
@@ -46,4 +46,4 @@ TEST(Svg, RefusesMoreMovesThanABrowserPlays) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::cli

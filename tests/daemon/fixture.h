@@ -13,7 +13,7 @@
 #include "daemon/host/effort.h"
 #include "daemon/host/resources.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 template <typename Condition>
 void WaitUntil(const Condition& condition) {
@@ -58,4 +58,4 @@ class CoreTest : public testing::Test {
   std::unique_ptr<Resources> resources_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -7,7 +7,7 @@
 
 #include "tests/daemon/fixture.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // A caller whose job spins and yields until it is cancelled.
@@ -139,4 +139,4 @@ TEST_F(CoreTest, DefaultBudgetFollowsTheTightestControlGroup) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -13,7 +13,7 @@
 #include "tests/daemon/fixture.h"
 #include "tests/support/boards.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 using ::testing::HasSubstr;
@@ -245,4 +245,4 @@ TEST_F(Solving, GeneratesTheSameExactLengthsOnAnyEngineAndThreads) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::daemon

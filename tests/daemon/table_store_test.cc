@@ -6,7 +6,7 @@
 #include "daemon/host/engine_call.h"
 #include "tests/daemon/fixture.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 constexpr size_t kBytes = 4 << 20;
@@ -129,4 +129,4 @@ TEST_F(Tables, AKeyCannotNameAPath) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -1,1 +1,1 @@
-puzzle_test(engines_test SOURCES provers_test.cc)
+puzzle_test(engines_test SOURCES provers_test.cc LINKS puzzle_flood)

@@ -1,13 +1,13 @@
 // What every engine that proves the shortest must do, and what is particular to the two floods.
 #include <gtest/gtest.h>
 
-#include "engines/puzzle/flood.h"
+#include "engines/flood/flood.h"
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
 #include "tests/support/boards.h"
 #include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::flood {
 namespace {
 
 int Shortest(const std::string& engine, const Board& board, const Board& goal) {
@@ -85,9 +85,9 @@ TEST(Flood, CountsTheBoardsAtEachDepth) {
       }
       return layers;
     };
-    EXPECT_EQ(count(Flood<DensePacking<uint64_t, 4>, Host>(host.host(), goal, false)), expected);
+    EXPECT_EQ(count(Flood<DensePacking<uint64_t, 4>>(host.host(), goal, false)), expected);
     if (size.cells() == 9) continue;  // The other packings are slow without optimisation.
-    EXPECT_EQ(count(Flood<SparsePacking, Host>(host.host(), goal, false)), expected);
+    EXPECT_EQ(count(Flood<SparsePacking>(host.host(), goal, false)), expected);
   }
 }
 
@@ -121,4 +121,4 @@ TEST(Flood, EndsWithABoundWhenMemoryRunsOut) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::flood

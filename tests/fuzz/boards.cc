@@ -2,7 +2,7 @@
 #include "client/input/board_reader.h"
 #include "tests/fuzz/require.h"
 
-namespace puzzle {
+namespace puzzle::cli {
 namespace {
 
 void Check(const std::string& text, std::optional<Size> size) {
@@ -23,9 +23,10 @@ void Check(const std::string& text, std::optional<Size> size) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::cli
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  puzzle::Check({data, size}, size % 4 == 0 ? std::optional(puzzle::Size{3, 2}) : std::nullopt);
+  puzzle::cli::Check({data, size},
+                     size % 4 == 0 ? std::optional(puzzle::Size{3, 2}) : std::nullopt);
   return 0;
 }

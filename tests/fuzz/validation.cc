@@ -9,7 +9,7 @@
 #include "daemon/rpc/requests.h"
 #include "tests/fuzz/require.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // Mostly small, so that the fuzzer gets past the first check.
@@ -64,14 +64,14 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::daemon
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
-  static const puzzle::Registry registry("");
+  static const puzzle::daemon::Registry registry("");
   FuzzedDataProvider data(bytes, size);
   try {
-    puzzle::Validate(data, registry);
-  } catch (const puzzle::Failure& failure) {
+    puzzle::daemon::Validate(data, registry);
+  } catch (const puzzle::daemon::Failure& failure) {
     puzzle::RequireSafe(failure.what());
     puzzle::Require(!failure.field().empty());
   }

@@ -10,7 +10,6 @@
 #include "engines/puzzle/distance.h"
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
-#include "engines/puzzle/scramble.h"
 #include "tests/support/boards.h"
 
 namespace puzzle {
@@ -116,19 +115,6 @@ TEST(Random, FollowsTheStandardEngine) {
   Random random(5489);
   for (int i = 1; i < 10'000; ++i) random.Below(2);
   EXPECT_EQ(random.Below(uint64_t{1} << 32), 9981545732273789042U % (uint64_t{1} << 32));
-}
-
-TEST(Scramble, EndsAtItsAim) {
-  Random random(3);
-  for (const auto& [size, aim] :
-       {std::pair(Size{4, 4}, 1), {{4, 4}, 56}, {{8, 2}, 41}, {{10, 10}, 90}}) {
-    const Board goal = MakeGoal(size, StandardGoal::kSnail);
-    const Moves walk =
-        Scramble(size, goal.blank(), aim, size.cells() < 25, random, [] { return true; });
-    Board board = goal;
-    ASSERT_EQ(board.Replay(walk), walk.size());
-    EXPECT_EQ(LowerBound(board, goal), aim) << size.ToString();
-  }
 }
 
 }  // namespace

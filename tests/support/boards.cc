@@ -17,12 +17,6 @@ Board ParseBoard(const std::string& text) {
   return {{static_cast<int>(tiles.size()) / height, height}, tiles};
 }
 
-Moves ParseLetters(const std::string& letters) {
-  Moves moves;
-  for (const char letter : letters) moves.push_back(MoveFromLetter(letter).value());
-  return moves;
-}
-
 std::vector<Known> AllBoards(const Board& goal) {
   std::vector<Known> boards = {{goal, 0}};
   absl::flat_hash_set<std::vector<Tile>> seen = {goal.tiles()};

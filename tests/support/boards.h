@@ -13,9 +13,6 @@ namespace puzzle {
 // Reads "1 0 3/4 2 5/7 8 6".
 Board ParseBoard(const std::string& text);
 
-// Reads "DRD".
-Moves ParseLetters(const std::string& letters);
-
 struct Known {
   Board board;
   int distance;

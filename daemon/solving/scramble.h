@@ -6,7 +6,7 @@
 #include "engines/puzzle/grid.h"
 #include "engines/puzzle/random.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 
 // Walks from the goal until the linear-conflict distance is `aim`, and returns the moves. With
 // `wander` it starts as a plain random walk, and leans outwards more and more; without, it steps
@@ -15,4 +15,4 @@ namespace puzzle {
 Moves Scramble(Size size, int blank_home, int aim, bool wander, Random& random,
                const std::function<bool()>& poll);
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

@@ -17,10 +17,10 @@
 #include <span>
 #include <utility>
 
-#include "engines/puzzle/pages.h"
+#include "engines/flood/chunked_vector.h"
 #include "engines/puzzle/position.h"
 
-namespace puzzle {
+namespace puzzle::flood {
 
 // Every cell in kBits bits of one integer. The blank is 0, so a slide is a shift.
 template <typename Word, int kBits>
@@ -42,7 +42,7 @@ class DensePacking {
     }
   };
 
-  DensePacking(const Position& /*start*/, const Charge& /*charge*/) {}
+  DensePacking(const Position& /*start*/, Host /*host*/) {}
 
   static Key Pack(const Position& position) {
     Word word = 0;
@@ -59,7 +59,7 @@ class DensePacking {
 };
 
 // Only the cells that differ from the start, so that a board near it is small whatever its size.
-// Keeps its references.
+// Keeps its reference to the start.
 class SparsePacking {
  public:
   struct Key {
@@ -79,10 +79,10 @@ class SparsePacking {
     }
   };
 
-  SparsePacking(const Position& start, const Charge& charge) : start_(start), charge_(charge) {}
+  SparsePacking(const Position& start, Host host) : start_(start), changes_(host) {}
 
   Key Pack(const Position& position) {
-    auto& out = changes_.Room(position.size.cells(), charge_);
+    auto& out = changes_.ChunkWithRoom(position.size.cells());
     const size_t first = out.size();
     uint32_t hash = 0;
     for (int cell = 0; cell < position.size.cells(); ++cell) {
@@ -102,7 +102,7 @@ class SparsePacking {
     const auto source = find(from);
     const int tile = holds(source, from) ? *source & 0xffff : start_.cells[from];
 
-    auto& out = changes_.Room(old.size() + 2, charge_);
+    auto& out = changes_.ChunkWithRoom(old.size() + 2);
     const size_t first = out.size();
     auto rest = old.begin();
     for (const int cell : {std::min(blank, from), std::max(blank, from)}) {
@@ -117,13 +117,12 @@ class SparsePacking {
   }
 
  private:
-  void Put(int cell, int piece, Pile<uint32_t>::Chunk& out, uint32_t& hash) const {
+  void Put(int cell, int piece, BudgetVector<uint32_t>& out, uint32_t& hash) const {
     if (piece != start_.cells[cell]) hash ^= absl::HashOf(out.emplace_back(cell << 16 | piece));
   }
 
   const Position& start_;
-  const Charge& charge_;
-  Pile<uint32_t> changes_;
+  ChunkedVector<uint32_t> changes_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::flood

@@ -1,11 +1,11 @@
-#include "engines/puzzle/scramble.h"
+#include "daemon/solving/scramble.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "engines/puzzle/distance.h"
 
-namespace puzzle {
+namespace puzzle::daemon {
 namespace {
 
 // Slides the tile on `from` into the blank on `to`, and returns the change in the linear-conflict
@@ -57,4 +57,4 @@ Moves Scramble(Size size, int blank_home, int aim, bool wander, Random& random,
   return walk;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::daemon

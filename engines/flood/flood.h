@@ -1,57 +1,51 @@
-// The boards at each distance from a start, and from the goal: breadth-first, a layer at a time.
+// Breadth-first search, one layer of boards at a time, from a start and optionally from the goal.
+// The bfs and bidirectional engines solve with it, and the daemon lists boards by distance.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <new>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "engines/puzzle/packed.h"
-#include "engines/puzzle/pages.h"
+#include "engines/flood/chunked_vector.h"
+#include "engines/flood/packed.h"
+#include "engines/flood/sharded_map.h"
 #include "engines/puzzle/position.h"
-#include "engines/puzzle/sharded_map.h"
 
-namespace puzzle {
+namespace puzzle::flood {
 
 enum class Side : uint8_t { kStart, kGoal };
 
-// Host offers `bool Poll(nodes)`, `bool Reserve(bytes)` and `void Release(bytes)`. Any call throws
-// std::bad_alloc when the host refuses memory. Not thread-safe. Keeps its reference to the start.
-template <typename Packing, typename Host>
+// Any call throws std::bad_alloc when the host refuses memory. Not thread-safe. Keeps its reference
+// to the start.
+template <typename Packing>
 class Flood {
  public:
   // With `seek_goal`, the start must not be solved, and the goal's side exists too.
   Flood(Host host, const Position& start, bool seek_goal)
-      : host_(host), start_(start), exits_(start.size.cells()) {
+      : host_(host), start_(start), legal_moves_(start.size.cells()) {
     for (int cell = 0; cell < start.size.cells(); ++cell) {
-      for (const Move move : kMoves) {
-        exits_[cell] |= (start.size.Neighbor(cell, move) >= 0) << static_cast<int>(move);
-      }
+      legal_moves_[cell] = start.size.LegalMoves(cell);
     }
     Seed(Side::kStart, start);
     if (seek_goal) Seed(Side::kGoal, SolvedPosition(start.size, start.blank_home));
   }
   Flood(const Flood&) = delete;
-  ~Flood() { host_.Release(reserved_); }
 
   // Replaces a side's last layer with the next. False, after which no side may grow, if the sides
   // have met or the host said to stop.
   bool Grow(Side side) {
-    Pile<Node> next;
-    // Between polls: enough for the prefetches to land, and few enough for boards of 40 KB.
-    constexpr size_t kBatch = 64;
+    ChunkedVector<Node> next(host_);
     for (const auto& chunk : layer(side).chunks()) {
       for (size_t i = 0; i < chunk.size(); i += kBatch) {
         const auto parents = std::span(chunk).subspan(i, std::min(kBatch, chunk.size() - i));
-        if (!Expand<kBatch>(side, parents, next)) return false;
+        if (!Expand(side, parents, next)) return false;
       }
     }
-    charge_(-static_cast<int64_t>(layer(side).bytes()));
     layer(side) = std::move(next);
     seen_ += layer(side).size();
     ++depth_;
@@ -70,11 +64,15 @@ class Flood {
   // run.
   Moves PathToLayer(uint64_t index) {
     const Node& node = layer(Side::kStart)[index];
-    return Reversed(WayHome(node.key, node.blank));
+    return Reversed(PathToSeed(node.key, node.blank));
   }
 
  private:
   using Key = typename Packing::Key;
+
+  // Boards are expanded this many at a time, which gives their prefetches time to arrive. Even on
+  // the largest board, that is few enough to go between two polls.
+  static constexpr size_t kBatch = 64;
 
   // How a board was first reached.
   struct Mark {
@@ -86,26 +84,25 @@ class Flood {
   struct Node {
     Key key;
     uint16_t blank;
-    uint8_t onward;  // A bit for each legal move that does not step back.
+    MoveSet onward;  // The legal moves that do not step back.
     Mark mark;
   };
 
-  Pile<Node>& layer(Side side) { return layers_[static_cast<int>(side)]; }
+  ChunkedVector<Node>& layer(Side side) { return layers_[static_cast<int>(side)]; }
 
   void Seed(Side side, const Position& position) {
     const uint16_t blank = position.FindBlank();
-    const Node seed{packing_.Pack(position), blank, exits_[blank], Mark{side, true, Move::kUp}};
+    const Node seed{packing_.Pack(position), blank, legal_moves_[blank],
+                    Mark{side, true, Move::kUp}};
     visited_.Insert(seed.key, seed.mark);
-    layer(side).Room(1, charge_).push_back(seed);
+    layer(side).ChunkWithRoom(1).push_back(seed);
   }
 
-  template <size_t kBatch>
-  bool Expand(Side side, std::span<const Node> parents, Pile<Node>& next) {
+  bool Expand(Side side, std::span<const Node> parents, ChunkedVector<Node>& next) {
     std::array<Node, kBatch * kMoves.size()> children;
     size_t count = 0;
     for (const Move move : kMoves) {
-      // Picks the parents that can make this move with no branch, which would often be
-      // mispredicted.
+      // The parents that can make this move are picked without a branch, which is hard to predict.
       std::array<const Node*, kBatch> able;
       size_t able_count = 0;
       for (const Node& parent : parents) {
@@ -118,11 +115,11 @@ class Flood {
         const uint16_t from = parent->blank + step;
         const Key key = packing_.Slide(parent->key, parent->blank, from);
         visited_.Prefetch(key);
-        const uint8_t onward = exits_[from] & ~(1 << static_cast<int>(Opposite(move)));
+        const MoveSet onward = legal_moves_[from] & ~Bit(Opposite(move));
         children[count++] = {key, from, onward, mark};
       }
     }
-    auto& out = next.Room(count, charge_);
+    auto& out = next.ChunkWithRoom(count);
     for (const Node& child : std::span(children).first(count)) {
       const Mark* earlier = visited_.Insert(child.key, child.mark);
       if (earlier == nullptr) {
@@ -139,16 +136,16 @@ class Flood {
   void Meet(const Node& child) {
     const Move back = Opposite(child.mark.move);
     const int blank = child.blank + start_.size.Step(back);
-    Moves to_start = WayHome(packing_.Slide(child.key, child.blank, blank), blank);
+    Moves to_start = PathToSeed(packing_.Slide(child.key, child.blank, blank), blank);
     to_start.insert(to_start.begin(), back);
-    Moves to_goal = WayHome(child.key, child.blank);
+    Moves to_goal = PathToSeed(child.key, child.blank);
     if (child.mark.side == Side::kGoal) std::swap(to_start, to_goal);
     solution_ = Reversed(std::move(to_start));
     solution_->insert(solution_->end(), to_goal.begin(), to_goal.end());
   }
 
   // The moves from a visited board to the seed of its side.
-  Moves WayHome(Key key, int blank) {
+  Moves PathToSeed(Key key, int blank) {
     Moves moves;
     for (Mark mark = visited_.At(key); !mark.is_seed; mark = visited_.At(key)) {
       const int from = blank + start_.size.Step(moves.emplace_back(Opposite(mark.move)));
@@ -157,56 +154,47 @@ class Flood {
     return moves;
   }
 
-  // Counts bytes against a reservation that grows ahead of them, to spare calls to the host.
-  void Account(int64_t bytes) {
-    if (used_ + bytes > reserved_) {
-      const int64_t more = used_ + bytes - reserved_ + (32 << 10);
-      if (!host_.Reserve(more)) throw std::bad_alloc();
-      reserved_ += more;
-    }
-    used_ += bytes;
-  }
-
   Host host_;
   const Position& start_;
-  std::vector<uint8_t> exits_;  // For each cell, a bit for each legal move.
-  int64_t used_ = 0;
-  int64_t reserved_ = 0;
-  const Charge charge_ = [this](int64_t bytes) { Account(bytes); };
-  Packing packing_{start_, charge_};
-  ShardedMap<Key, Mark> visited_{charge_};
-  std::array<Pile<Node>, 2> layers_;
+  std::vector<MoveSet> legal_moves_;  // By cell.
+  Packing packing_{start_, host_};
+  ShardedMap<Key, Mark> visited_{host_};
+  std::array<ChunkedVector<Node>, 2> layers_{ChunkedVector<Node>(host_),
+                                             ChunkedVector<Node>(host_)};
   int depth_ = 0;
   uint64_t seen_ = 1;
   std::optional<Moves> solution_;
 };
 
 // Calls `use` with a Flood in the tightest packing for the start's size.
-template <typename Host, typename Use>
+template <typename Use>
 void WithFlood(Host host, const Position& start, bool seek_goal, const Use& use) {
   using Small = DensePacking<uint64_t, 4>;
   using Medium = DensePacking<absl::uint128, 5>;
   if (start.size.cells() <= Small::kMaxCells) {
-    Flood<Small, Host> flood(host, start, seek_goal);
+    Flood<Small> flood(host, start, seek_goal);
     use(flood);
   } else if (start.size.cells() <= Medium::kMaxCells) {
-    Flood<Medium, Host> flood(host, start, seek_goal);
+    Flood<Medium> flood(host, start, seek_goal);
     use(flood);
   } else {
-    Flood<SparsePacking, Host> flood(host, start, seek_goal);
+    Flood<SparsePacking> flood(host, start, seek_goal);
     use(flood);
   }
 }
 
 // Floods until the sides meet or the host says to stop, and reports the bounds and the solution to
 // it. `choose(flood)` names the side to grow next.
-template <typename Host, typename Choose>
+template <typename Choose>
 void SolveByFlooding(Host host, const Position& start, const Choose& choose) {
   WithFlood(host, start, true, [&](auto& flood) {
     while (flood.Grow(choose(flood))) host.ReportLowerBound(flood.depth() + 1);
     if (flood.solution()) host.ReportSolution(*flood.solution());
   });
 }
+
+// Enough to finish a search of a few moves.
+inline uint64_t MinMemory(const puzzle_problem* /*problem*/) { return 256 << 10; }
 
 // A guess at the shortest length from a table-free lower bound. It errs high, because a flood that
 // was chosen by mistake eats the memory budget.
@@ -221,4 +209,4 @@ inline double FloodSeconds(Size size, double depth) {
   return kSetUpSeconds + kSecondsPerBoard * (boards + depth);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::flood

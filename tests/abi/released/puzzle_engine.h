@@ -1,0 +1,185 @@
+/* The plugin ABI of puzzled: all that a search engine needs.
+ *
+ * An engine is a shared library that exports one symbol, `puzzle_engine_entry`. The daemon (the
+ * host) validates each request, answers solved and unsolvable boards itself, and hands the rest to
+ * an engine, which reports what it learns as it goes: solutions, and proven lower bounds. A
+ * solution is shortest when the two meet, whichever engines they came from.
+ *
+ * Threads, memory and tables belong to the host; an engine borrows them through `puzzle_host`.
+ *
+ * Within one PUZZLE_ABI_VERSION, structs only grow at their end. Each starts with its size (after
+ * the version, in the entry), and a field that lies past that size is absent.
+ *
+ * Threading rules:
+ *   [concurrent]  The host calls it on any thread, for many requests at once.
+ *   [any-worker]  Call it from the thread that the host called you on, or in a parallel_for task.
+ *   [main-worker] Call it only from the thread that the host called you on, outside parallel_for.
+ * No exception or longjmp may cross this interface. */
+#ifndef PUZZLE_ENGINE_H_
+#define PUZZLE_ENGINE_H_
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PUZZLE_ABI_VERSION 1u
+
+/* The upper bound while no solution is known and any length is welcome. */
+#define PUZZLE_NO_BOUND 0x7fffffffu
+
+/* A move is one byte: the way that the BLANK goes. The opposite of move m is 3 - m. */
+enum { PUZZLE_UP = 0, PUZZLE_LEFT = 1, PUZZLE_RIGHT = 2, PUZZLE_DOWN = 3 };
+
+/* How a call into an engine ended. */
+typedef int32_t puzzle_status;
+enum {
+  PUZZLE_OK = 0,            /* It finished, gave up, or stopped because poll said so. */
+  PUZZLE_OUT_OF_MEMORY = 1, /* It cannot go on within the budget. What it reported stands. */
+  PUZZLE_FAILED = 2         /* The request fails. Say why through report_error. */
+};
+
+/* Flags of a problem. */
+enum {
+  /* Another engine can use the time that you leave: return as soon as you foresee that
+   * seconds_left will not suffice. You may be called again, with the bounds reached so far. */
+  PUZZLE_MAY_GIVE_UP = 1u << 0
+};
+
+/* A solvable board that is not yet solved. Cells are numbered from 0 in reading order, and each
+ * piece is named after the cell where it belongs, so the goal is always cells[i] == i. The blank is
+ * the piece named `blank_home`. The host turns and mirrors boards so that width >= height and
+ * blank_home is the least cell of its symmetry class: cell 0 for any corner. */
+typedef struct puzzle_problem {
+  uint32_t struct_size;
+  uint32_t width;  /* 1 to 100 */
+  uint32_t height; /* 1 to 100 */
+  uint32_t blank_home;
+  const uint16_t* cells; /* width * height pieces, valid until the call returns */
+  uint32_t flags;
+} puzzle_problem;
+
+typedef struct puzzle_host puzzle_host;
+
+/* A block of bytes that is slow to compute. The host builds it once for all callers, stores it on
+ * disk, checks it, and evicts it when memory is short. */
+typedef struct puzzle_table {
+  uint32_t struct_size;
+  /* Names the contents, which must depend on nothing else: put a version in it. 1 to 160 of the
+   * characters a-z 0-9 . _ - with no dot first. Engines that use one key share one table. */
+  const char* key;
+  const char* description; /* A few words for progress lines and lists. */
+  uint64_t size;           /* Bytes. */
+  /* [concurrent] Writes the contents into `bytes`, which are zeroed and aligned to 4096. It may
+   * outlive the request that asked, and has a host of its own, with no bounds and no time limit.
+   * It must poll; the host discards what a stopped fill leaves. */
+  puzzle_status (*fill)(const void* argument, const puzzle_host* host, void* bytes);
+  const void* argument; /* For fill. Must stay valid for as long as the engine is loaded. */
+} puzzle_table;
+
+/* How far the host goes for a table that is not in memory. */
+typedef int32_t puzzle_table_mode;
+enum {
+  PUZZLE_TABLE_PEEK = 0,  /* Return NULL. */
+  PUZZLE_TABLE_LOAD = 1,  /* Return NULL; if it is on disk, load it in the background. */
+  PUZZLE_TABLE_BUILD = 2, /* Return NULL; load or build it in the background. */
+  PUZZLE_TABLE_WAIT = 3   /* Load or build it, and wait. The time limit does not run meanwhile. */
+};
+
+/* One task of a parallel_for. `worker` is below host->threads, and differs between tasks that are
+ * under way together, so it can index scratch space. */
+typedef void (*puzzle_task)(void* argument, uint64_t index, uint32_t worker);
+
+/* The host's services. Valid until the call that received it returns. */
+struct puzzle_host {
+  uint32_t struct_size;
+  uint32_t threads; /* The most tasks that parallel_for runs at once. At least 1. */
+  void* host_data;
+
+  /* [any-worker] Adds `nodes` to the count of boards generated, and returns whether to go on. Once
+   * false, it stays false: return promptly. Call it about every 0.1 to 1 ms in every long loop, and
+   * hold no lock, because this is also where the host pauses you to let other requests through. */
+  bool (*poll)(const puzzle_host* host, uint64_t nodes);
+
+  /* [any-worker] The time until poll turns false, for planning. Infinite if there is no limit. */
+  double (*seconds_left)(const puzzle_host* host);
+
+  /* [any-worker] No solution is shorter than this. It has the parity that all solutions have. */
+  uint32_t (*lower_bound)(const puzzle_host* host);
+
+  /* [any-worker] Only solutions shorter than this are wanted: the best length known, or just past
+   * the caller's limit on the length, or PUZZLE_NO_BOUND. The search ends when the bounds meet. */
+  uint32_t (*upper_bound)(const puzzle_host* host);
+
+  /* [any-worker] Returns the length of the best solution known, or 0 if there is none, and copies
+   * it to `moves` if it fits `capacity`. */
+  uint32_t (*best_solution)(const puzzle_host* host, uint8_t* moves, uint32_t capacity);
+
+  /* [any-worker] States that you have proven that no solution is shorter than `moves`. */
+  void (*report_lower_bound)(const puzzle_host* host, uint32_t moves);
+
+  /* [any-worker] Offers a solution, which the host copies and replays if it is an improvement. One
+   * that does not solve the board fails the request. */
+  void (*report_solution)(const puzzle_host* host, const uint8_t* moves, uint32_t count);
+
+  /* [any-worker] In a table's fill: how much is done, from 0 to 1. */
+  void (*report_progress)(const puzzle_host* host, double fraction);
+
+  /* [any-worker] Says why the call is about to return PUZZLE_FAILED. The host copies the text. */
+  void (*report_error)(const puzzle_host* host, const char* message);
+
+  /* [any-worker] Takes bytes from the memory budget, before you allocate them; false if it has too
+   * few. What you do not release goes back when the call returns. */
+  bool (*reserve)(const puzzle_host* host, uint64_t bytes);
+  void (*release)(const puzzle_host* host, uint64_t bytes);
+
+  /* [main-worker] Runs task(argument, index, worker) for each index below `count`, starting them in
+   * order, on this thread and on any that are free, and returns when all have returned. Tasks must
+   * not wait for each other. Once poll is false, tasks that have not started may be skipped. */
+  void (*parallel_for)(const puzzle_host* host, uint64_t count, puzzle_task task, void* argument);
+
+  /* [any-worker; main-worker to WAIT] Returns the table's bytes, which stay valid until the call
+   * that received this host returns, or NULL. Even WAIT gives NULL if the budget cannot hold the
+   * table or the request ends first. The host copies what it needs of `table`. */
+  const void* (*table)(const puzzle_host* host, const puzzle_table* table, puzzle_table_mode mode);
+};
+
+/* What an engine can do. */
+enum {
+  PUZZLE_PROVES_SHORTEST = 1u << 0,   /* Given time and memory, it makes the bounds meet. */
+  PUZZLE_IMPROVES_WITH_TIME = 1u << 1 /* It finds some solution quickly, then shorter ones. */
+};
+
+typedef struct puzzle_engine {
+  uint32_t abi_version; /* PUZZLE_ABI_VERSION */
+  uint32_t struct_size;
+  const char* name;        /* What requests ask for: 1 to 32 of a-z 0-9 _ -, and not "auto". */
+  const char* description; /* One line, in UTF-8. */
+  uint32_t capabilities;
+  uint32_t max_cells; /* The largest board that it takes; 10000 for all. */
+
+  /* [concurrent] Roughly how many seconds solve would take on one thread to prove the shortest
+   * solution or, if it proves nothing, to find its first; may be infinite. The host picks the
+   * engine that names the least. Return 0 to promise an answer in microseconds with no waiting,
+   * which skips the queue. Be as quick yourself; of the host, only read bounds and PEEK at tables.
+   */
+  double (*estimate)(const puzzle_problem* problem, const puzzle_host* host);
+
+  /* [concurrent] Searches, and reports through the host, until the bounds meet or poll is false. */
+  puzzle_status (*solve)(const puzzle_problem* problem, const puzzle_host* host);
+
+  /* [concurrent] May be NULL. Waits for every table that helps with boards of this size and blank's
+   * home. Here alone, the problem's cells are solved. */
+  puzzle_status (*prepare)(const puzzle_problem* problem, const puzzle_host* host);
+} puzzle_engine;
+
+/* Define this in your engine. */
+__attribute__((visibility("default"))) extern const puzzle_engine puzzle_engine_entry;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PUZZLE_ENGINE_H_ */
