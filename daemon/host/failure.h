@@ -21,6 +21,7 @@ inline constexpr Reason kInvalidBoard{"INVALID_BOARD", absl::StatusCode::kInvali
 inline constexpr Reason kInvalidGoal{"INVALID_GOAL", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kInvalidMoves{"INVALID_MOVES", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kInvalidField{"INVALID_FIELD", absl::StatusCode::kInvalidArgument};
+inline constexpr Reason kInvalidMessage{"INVALID_MESSAGE", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kBoardTooLarge{"BOARD_TOO_LARGE", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kImpossibleLength{"IMPOSSIBLE_LENGTH", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kUnknownEngine{"UNKNOWN_ENGINE", absl::StatusCode::kNotFound};
@@ -29,6 +30,7 @@ inline constexpr Reason kNoEngine{"NO_ENGINE", absl::StatusCode::kFailedPrecondi
 inline constexpr Reason kOwnerOnly{"OWNER_ONLY", absl::StatusCode::kPermissionDenied};
 inline constexpr Reason kOutOfMemory{"OUT_OF_MEMORY", absl::StatusCode::kResourceExhausted};
 inline constexpr Reason kDeadline{"DEADLINE", absl::StatusCode::kDeadlineExceeded};
+inline constexpr Reason kCancelled{"CANCELLED", absl::StatusCode::kCancelled};
 inline constexpr Reason kBusy{"BUSY", absl::StatusCode::kUnavailable};
 inline constexpr Reason kShuttingDown{"SHUTTING_DOWN", absl::StatusCode::kUnavailable};
 inline constexpr Reason kEngineFailed{"ENGINE_FAILED", absl::StatusCode::kInternal};
@@ -48,8 +50,11 @@ class Failure : public std::runtime_error {
   std::string field_;
 };
 
-// Any text, made fit for a message or a log: short, quoted, and escaped to plain
-// ASCII. gRPC replaces an error that is too long or not UTF-8 with a misleading one.
+inline Failure NoMemoryNow() {
+  return {kBusy, "the daemon's memory is taken by other requests; try again shortly"};
+}
+
+// Makes any text fit for a message or a log: short, quoted, and escaped to plain ASCII. gRPC replaces an error that is too long or not UTF-8 with a misleading one.
 inline std::string Quoted(std::string_view text, size_t most = 400) {
   return fmt::format("\"{}{}\"", absl::CHexEscape(std::string(text.substr(0, most))),
                      text.size() > most ? "..." : "");

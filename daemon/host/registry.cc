@@ -4,9 +4,7 @@
 #include <link.h>
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
 #include <boost/dll/shared_library.hpp>
-#include <cstring>
 #include <fstream>
 #include <set>
 #include <stdexcept>
@@ -38,26 +36,10 @@ void CheckComplete(const std::filesystem::path& file) {
   if (!in || end > size) throw std::runtime_error("the file is truncated");
 }
 
-void CheckEntry(const Engine& engine) {
-  if (engine.abi_version != PUZZLE_ABI_VERSION) {
-    throw std::runtime_error(fmt::format(
-        "it has ABI version {} and this daemon has {}; rebuild it against this puzzle_engine.h",
-        engine.abi_version, PUZZLE_ABI_VERSION));
-  }
-  if (engine.struct_size < sizeof(Engine) || engine.name == nullptr ||
-      engine.description == nullptr || engine.estimate == nullptr || engine.solve == nullptr) {
-    throw std::runtime_error("its entry lacks struct_size, name, description, estimate or solve");
-  }
-  const std::string_view name = engine.name;
-  if (name.empty() || name.size() > 32 || name == "auto" ||
-      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string_view::npos) {
-    throw std::runtime_error(fmt::format("{} is not a valid name", Quoted(name, 64)));
-  }
-}
-
 }  // namespace
 
 Registry::Registry(const std::filesystem::path& folder) {
+  if (folder.empty()) return;
   std::error_code error;
   std::set<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
@@ -72,36 +54,52 @@ Registry::Registry(const std::filesystem::path& folder) {
     }
   }
   if (engines_.empty()) spdlog::error("event=no_engines folder={}", Quoted(folder.string()));
-  std::ranges::sort(engines_, {}, [](const Engine* engine) { return std::string(engine->name); });
 }
 
 void Registry::Load(const std::filesystem::path& file) {
   CheckComplete(file);
   std::error_code error;
-  // Never unloaded, so that an engine need not tear its static data down.
+  // It is never unloaded, so that an engine need not tear its static data down.
   const auto mode = static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_NODELETE);
   // The overload that throws would add an errno that has nothing to do with the cause.
-  const auto library = std::make_shared<boost::dll::shared_library>(file, error, mode);
+  const boost::dll::shared_library library(file, error, mode);
   if (error) {
     const char* cause = dlerror();
     throw std::runtime_error(cause != nullptr ? cause : "the loader refused it");
   }
-  if (!library->has(kEntry)) throw std::runtime_error(fmt::format("it exports no {}", kEntry));
-  const Engine& engine = library->get<const Engine>(kEntry);
-  CheckEntry(engine);
-  if (std::ranges::count(engines_, std::string_view(engine.name), &Engine::name) > 0) {
-    throw std::runtime_error(fmt::format("it is a duplicate of the engine {}", engine.name));
+  if (!library.has(kEntry)) throw std::runtime_error(fmt::format("it exports no {}", kEntry));
+  Add(library.get<const puzzle_engine>(kEntry));
+}
+
+void Registry::Add(const puzzle_engine& entry) {
+  if (entry.abi_version != PUZZLE_ABI_VERSION) {
+    throw std::runtime_error(fmt::format(
+        "it has ABI version {} and this daemon has {}; rebuild it against this puzzle_engine.h",
+        entry.abi_version, PUZZLE_ABI_VERSION));
   }
-  libraries_.push_back(library);
-  engines_.push_back(&engine);
+  const Engine engine = ReadAbiStruct(entry);
+  if (engine.name == nullptr || engine.description == nullptr || engine.estimate == nullptr ||
+      engine.solve == nullptr) {
+    throw std::runtime_error("its entry lacks struct_size, name, description, estimate or solve");
+  }
+  const std::string_view name = engine.name;
+  if (name.empty() || name.size() > 32 || name == "auto" ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string_view::npos) {
+    throw std::runtime_error(fmt::format("{} is not a valid name", Quoted(name, 64)));
+  }
+  const auto next = std::ranges::find_if(engines_, [&](auto& other) { return other.name >= name; });
+  if (next != engines_.end() && next->name == name) {
+    throw std::runtime_error(fmt::format("it is a duplicate of the engine {}", name));
+  }
+  engines_.insert(next, engine);
 }
 
 const Engine* Registry::Find(std::string_view name) const {
   if (name.empty() || name == "auto") return nullptr;
   const auto found = std::ranges::find(engines_, name, &Engine::name);
-  if (found != engines_.end()) return *found;
+  if (found != engines_.end()) return &*found;
   std::string names = "auto";
-  for (const Engine* engine : engines_) names += fmt::format(", {}", engine->name);
+  for (const Engine& engine : engines_) names += fmt::format(", {}", engine.name);
   throw Failure(kUnknownEngine,
                 fmt::format("there is no engine {}; choose one of {}", Quoted(name, 64), names),
                 "engine");

@@ -1,6 +1,7 @@
 #include "daemon/host/table_folder.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <spdlog/spdlog.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -8,11 +9,12 @@
 #include <chrono>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <stdexcept>
 #include <thread>
 
+#include "daemon/host/clock.h"
 #include "daemon/host/file_lock.h"
-#include "daemon/host/stopwatch.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -57,9 +59,14 @@ bool IsValidTableKey(std::string_view key) {
          key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
 }
 
+TableFolder::TableFolder(std::filesystem::path folder, uint64_t max_bytes)
+    : folder_(std::move(folder)), max_bytes_(max_bytes) {
+  Trim(max_bytes_);
+}
+
 bool TableFolder::Has(const std::string& key) const {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(Path(key), ignored);
+  return !folder_.empty() && std::filesystem::is_regular_file(Path(key), ignored);
 }
 
 bool TableFolder::Read(const std::string& key, std::span<std::byte> bytes, const Poll& poll) const {
@@ -77,17 +84,22 @@ bool TableFolder::Read(const std::string& key, std::span<std::byte> bytes, const
 
 bool TableFolder::Write(const std::string& key, const std::string& description,
                         std::span<const std::byte> bytes, const Poll& poll) const {
+  if (folder_.empty()) return false;
+  const uint64_t file_bytes = sizeof(Header) + bytes.size();
+  if (file_bytes > max_bytes_) throw std::runtime_error("it is larger than --cache-limit");
   std::filesystem::create_directories(folder_);
   // One writer at a time uses one temporary name, so kills leave at most one stray file.
   const FileLock lock(folder_ / ".lock");
-  for (const double until = Now() + kLockSeconds; !lock.TryLock();) {
+  for (const double until = SteadyClock() + kLockSeconds; !lock.TryLock();) {
     if (!poll(0)) return false;
-    if (Now() > until) throw std::runtime_error("another process keeps the cache locked");
+    if (SteadyClock() > until) throw std::runtime_error("another process keeps the cache locked");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   const std::filesystem::path partial = folder_ / ".partial";
   std::filesystem::remove(partial);
   const absl::Cleanup discard = [&] { unlink(partial.c_str()); };
+  Remove(key);
+  if (!Trim(max_bytes_ - file_bytes)) throw std::runtime_error("the cache cannot make room for it");
 
   std::ofstream out(partial, std::ios::binary);
   const auto check = [&] {
@@ -110,17 +122,21 @@ bool TableFolder::Write(const std::string& key, const std::string& description,
   return true;
 }
 
+void TableFolder::SetLastUse(const std::string& key, double seconds_ago) const {
+  using Time = std::filesystem::file_time_type;
+  const auto age = duration_cast<Time::duration>(std::chrono::duration<double>(seconds_ago));
+  std::error_code ignored;
+  if (Has(key)) std::filesystem::last_write_time(Path(key), Time::clock::now() - age, ignored);
+}
+
 void TableFolder::Remove(const std::string& key) const {
   if (Has(key)) std::filesystem::remove(Path(key));
 }
 
 std::vector<TableInfo> TableFolder::List() const {
   std::vector<TableInfo> tables;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
-    const std::string key = entry.path().stem();
-    if (entry.path().extension() != ".table" || !IsValidTableKey(key) || !Has(key)) continue;
-    std::ifstream in(entry.path(), std::ios::binary);
+  for (const std::string& key : Keys()) {
+    std::ifstream in(Path(key), std::ios::binary);
     Header header;
     TableInfo& table = tables.emplace_back(TableInfo{.key = key, .on_disk = true});
     if (ReadHeader(in, header)) {
@@ -132,6 +148,36 @@ std::vector<TableInfo> TableFolder::List() const {
     }
   }
   return tables;
+}
+
+std::vector<std::string> TableFolder::Keys() const {
+  std::vector<std::string> keys;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
+    const std::string key = entry.path().stem();
+    if (entry.path().extension() == ".table" && IsValidTableKey(key) && Has(key)) keys.push_back(key);
+  }
+  return keys;
+}
+
+bool TableFolder::Trim(uint64_t max_bytes) const {
+  std::multimap<std::filesystem::file_time_type, std::pair<std::string, uint64_t>> by_last_use;
+  uint64_t total = 0;
+  std::error_code error;
+  for (const std::string& key : Keys()) {
+    const uint64_t bytes = std::filesystem::file_size(Path(key), error);
+    if (error) continue;  // Another daemon has just removed it.
+    by_last_use.emplace(std::filesystem::last_write_time(Path(key), error), std::pair(key, bytes));
+    total += bytes;
+  }
+  for (auto next = by_last_use.begin(); next != by_last_use.end() && total > max_bytes; ++next) {
+    const auto& [key, bytes] = next->second;
+    std::filesystem::remove(Path(key), error);
+    if (error) continue;
+    spdlog::info("event=table_removed key={}", key);
+    total -= bytes;
+  }
+  return total <= max_bytes;
 }
 
 }  // namespace puzzle::daemon

@@ -9,7 +9,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace puzzle::daemon {
@@ -32,7 +31,8 @@ class TableFolder {
   // Called between chunks with the share that is done. Returns whether to go on.
   using Poll = std::function<bool(double)>;
 
-  explicit TableFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  // Its files stay within `max_bytes`, from now on. With an empty path it stores nothing.
+  TableFolder(std::filesystem::path folder, uint64_t max_bytes);
 
   bool Has(const std::string& key) const;
 
@@ -40,10 +40,14 @@ class TableFolder {
   // file is missing, damaged, or of another format, key or size.
   bool Read(const std::string& key, std::span<std::byte> bytes, const Poll& poll) const;
 
-  // Stores the table whole or not at all; false if `poll` stopped it. Throws std::runtime_error if
-  // the folder is full or cannot be written.
+  // Stores the table whole or not at all, and first removes the least recently used tables to make
+  // room. Returns false if `poll` stopped it. Throws std::runtime_error if it does not fit, or the
+  // folder cannot be written.
   bool Write(const std::string& key, const std::string& description,
              std::span<const std::byte> bytes, const Poll& poll) const;
+
+  // Dates the table's file, if it can, by its last use.
+  void SetLastUse(const std::string& key, double seconds_ago) const;
 
   // Throws std::runtime_error if the file is there and stays.
   void Remove(const std::string& key) const;
@@ -53,8 +57,12 @@ class TableFolder {
 
  private:
   std::filesystem::path Path(const std::string& key) const { return folder_ / (key + ".table"); }
+  std::vector<std::string> Keys() const;
+  // Removes files until they take at most `max_bytes`. Returns false if some would not go.
+  bool Trim(uint64_t max_bytes) const;
 
   std::filesystem::path folder_;
+  uint64_t max_bytes_;
 };
 
 }  // namespace puzzle::daemon

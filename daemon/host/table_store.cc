@@ -1,57 +1,133 @@
 #include "daemon/host/table_store.h"
 
 #include <spdlog/spdlog.h>
-#include <sys/mman.h>
 
-#include <algorithm>
-#include <chrono>
 #include <map>
 
-#include "daemon/host/effort.h"
 #include "daemon/host/engine_call.h"
 #include "daemon/host/failure.h"
-#include "daemon/host/resources.h"
-#include "engines/puzzle/pages.h"
+#include "daemon/host/runtime.h"
 
 namespace puzzle::daemon {
 namespace {
 
-// How long a failed build, or a miss on disk, is believed. A caller who waits always tries anew.
+// For how long a failed build, or a missing file, is believed. A caller who waits always tries.
 constexpr double kRetrySeconds = 30;
 constexpr double kLookSeconds = 1;
 
-// Small tables are the ones read most, so all but the tiniest get whole huge pages.
-uint64_t Footprint(uint64_t size) { return size < kHugePage / 8 ? size : InWholeHugePages(size); }
+// The host of a table's `fill`.
+class FillCall final : public EngineCall {
+ public:
+  FillCall(RequestContext& context, std::atomic<double>& progress)
+      : EngineCall(context), progress_(progress) {}
 
-Failure NoRoom(const std::string& key, const Budget& budget) {
-  return {kOutOfMemory,
-          fmt::format("the memory budget of {} MiB has no room to make the table {}; start "
-                      "puzzled with a higher --memory-limit",
-                      budget.limit() >> 20, key)};
-}
+ private:
+  void ReportProgress(double fraction) override { progress_ = std::clamp(fraction, 0.0, 1.0); }
+
+  std::atomic<double>& progress_;
+};
 
 }  // namespace
 
-struct TableStore::Build {
-  Build(Resources& resources, const puzzle_table& table, puzzle_table_mode mode, Entry& entry)
-      : key(table.key),
-        table(table),
-        entry(entry),
-        mode(mode),
-        effort(resources, std::make_shared<Caller>(), {}) {}
+// The job that loads one table, or builds and stores it.
+class TableStore::Build {
+ public:
+  Build(TableStore& store, const puzzle_table& table, Entry& entry)
+      : context(store.runtime_), store_(store), key_(table.key), table_(table), entry_(entry) {}
 
-  const std::string key;
-  const puzzle_table table;  // Its strings were the engine's, and are gone.
-  Entry& entry;
-  std::atomic<puzzle_table_mode> mode;  // The most that anybody has asked for.
+  void Run() {
+    std::exception_ptr failure;
+    try {
+      if (!Load()) FillAndStore();
+    } catch (const std::exception& cause) {
+      const bool is_memory = dynamic_cast<const std::bad_alloc*>(&cause) != nullptr;
+      const char* text = is_memory ? "no memory" : cause.what();
+      spdlog::warn("event=table_failed key={} cause={}", key_, Quoted(text));
+      failure = is_memory ? std::make_exception_ptr(NoRoom()) : std::current_exception();
+    }
+    const std::scoped_lock lock(store_.mutex_);
+    entry_.failure = failure;
+    entry_.failed_at = store_.runtime_.Now();
+    entry_.build = nullptr;
+  }
+
+  RequestContext context;
+  std::atomic<bool> is_awaited = false;
   std::atomic<double> progress = 0;
-  Effort effort;
+
+ private:
+  // Returns false if there is no sound file.
+  bool Load() {
+    if (!store_.folder_.Has(key_)) return false;
+    // The file is copied, not mapped, because a mapped file gets no huge pages, and a lookup that
+    // also misses the TLB costs twice as much.
+    const Handle table = Allocate();
+    try {
+      const auto poll = [&](double done) { return progress = done, context.Poll(); };
+      if (!store_.folder_.Read(key_, {table->bytes.data(), table->size}, poll)) return true;
+    } catch (const std::runtime_error& cause) {
+      spdlog::warn("event=table_discarded key={} cause={}", key_, Quoted(cause.what()));
+      return false;
+    }
+    spdlog::info("event=table_loaded key={} seconds={:.3f}", key_, Seconds());
+    Publish(table, /*on_disk=*/true);
+    return true;
+  }
+
+  void FillAndStore() {
+    const Handle table = Allocate();
+    progress = 0;
+    const bool fits = FillCall(context, progress).Run("table", key_.c_str(), [&](auto* host) {
+      return table_.fill(table_.argument, host, table->bytes.data());
+    });
+    if (context.Reached() != Limit::kNone) return;
+    if (!fits) throw std::bad_alloc();
+    spdlog::info("event=table_built key={} bytes={} seconds={:.3f}", key_, table->size, Seconds());
+    Publish(table, /*on_disk=*/false);
+    try {
+      // A slow disk must not hold a core.
+      store_.runtime_.scheduler.Block([&] {
+        store_.RecordUse();
+        const auto poll = [&](double) { return context.Reached() == Limit::kNone; };
+        const std::span bytes(table->bytes.data(), table->size);
+        if (store_.folder_.Write(key_, entry_.description, bytes, poll)) Publish(table, true);
+      });
+    } catch (const std::exception& cause) {
+      spdlog::warn("event=table_not_stored key={} cause={}", key_, Quoted(cause.what()));
+    }
+  }
+
+  Handle Allocate() const {
+    Budget& budget = store_.runtime_.budget;
+    // Only a caller who waits may push out tables in recent use, or two sizes would take turns.
+    const uint64_t shortfall = budget.Shortfall(Pages::Footprint(table_.size), Priority::kLarge);
+    if (is_awaited) store_.Evict(shortfall, /*idle_seconds=*/0);
+    return std::make_shared<Table>(budget, key_, table_.size);
+  }
+
+  void Publish(const Handle& table, bool on_disk) const {
+    const std::scoped_lock lock(store_.mutex_);
+    if (context.caller()->cancelled) return;
+    entry_.table = table;
+    entry_.used_at = store_.runtime_.Now();
+    entry_.on_disk = on_disk;
+  }
+
+  Failure NoRoom() const {
+    return {kOutOfMemory, fmt::format("the memory budget of {} MiB has no room to make the table "
+                                      "{}; start puzzled with a higher --memory-limit",
+                                      store_.runtime_.budget.limit() >> 20, key_)};
+  }
+
+  double Seconds() const { return context.statistics().search_seconds; }
+
+  TableStore& store_;
+  const std::string key_;
+  const puzzle_table table_;  // Its strings were the engine's, and must not be read.
+  Entry& entry_;
 };
 
-TableStore::TableStore(Resources& resources, const std::filesystem::path& folder)
-    : resources_(resources), folder_(folder) {}
-
-TableStore::Bytes TableStore::Get(const puzzle_table& table, puzzle_table_mode mode) {
+TableStore::Handle TableStore::Get(const puzzle_table& table, puzzle_table_mode mode) {
   const std::scoped_lock lock(mutex_);
   auto found = entries_.find(absl::string_view(table.key));
   if (found == entries_.end()) {
@@ -67,169 +143,70 @@ TableStore::Bytes TableStore::Get(const puzzle_table& table, puzzle_table_mode m
   if (entry.size != table.size) {
     throw Failure(kEngineFailed, "the table " + Quoted(table.key) + " has two sizes");
   }
-  if (entry.bytes) {
-    entry.used_at = Now();
+  if (entry.table) {
+    entry.used_at = runtime_.Now();
   } else if (entry.build) {
-    entry.build->mode = std::max<puzzle_table_mode>(entry.build->mode, mode);
+    if (mode == PUZZLE_TABLE_WAIT) entry.build->is_awaited = true;
   } else if (mode != PUZZLE_TABLE_PEEK) {
     Start(table, mode, entry);
   }
-  return entry.bytes;
+  return entry.table;
 }
 
 void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry) {
-  const double now = Now();
+  const double now = runtime_.Now();
   if (mode != PUZZLE_TABLE_WAIT && entry.failure && now < entry.failed_at + kRetrySeconds) return;
   if (mode == PUZZLE_TABLE_LOAD) {
-    if (!entry.on_disk && now < entry.looked_at + kLookSeconds) return;
-    entry.looked_at = now;
-    entry.on_disk = folder_.Has(table.key);
-    if (!entry.on_disk) return;
+    if (now < entry.look_again_at) return;
+    if (!folder_.Has(table.key)) {
+      entry.look_again_at = now + kLookSeconds;
+      return;
+    }
   }
-  const auto build = std::make_shared<Build>(resources_, table, mode, entry);
-  build->effort.caller()->Admit();  // The searches that need a table must not lock it out.
-  resources_.scheduler.Submit(build->effort.caller(), build->effort.stopwatch(),
-                              [this, build] { Run(*build); });
+  const auto build = std::make_shared<Build>(*this, table, entry);
+  build->is_awaited = mode == PUZZLE_TABLE_WAIT;
+  build->context.caller()->exempt = true;  // The searches that need a table must not lock it out.
+  const Scheduler::Job job{&build->context.stopwatch(), [build] { build->Run(); }};
+  if (!runtime_.scheduler.Submit(build->context.caller(), job)) return;
   entry.build = build;
   entry.failure = nullptr;
 }
 
-TableStore::Bytes TableStore::Wait(const puzzle_table& table, bool until_stored,
-                                   const std::function<bool()>& keep_waiting) {
-  // A second try follows a build that only loaded, gave way to other tables, or was deleted.
-  std::exception_ptr failure;
-  for (int tries = 0; tries < 2; ++tries) {
-    Bytes bytes = Get(table, PUZZLE_TABLE_WAIT);
-    std::unique_lock lock(mutex_);
-    const Entry& entry = entries_.find(absl::string_view(table.key))->second;
-    const auto done = [&] { return !entry.build || (entry.bytes && !until_stored); };
-    while (!done()) {
-      lock.unlock();
-      if (!keep_waiting()) return nullptr;
-      lock.lock();
-      finished_.wait_for(lock, std::chrono::milliseconds(5), done);
-    }
-    if (bytes || entry.bytes) return bytes ? bytes : entry.bytes;
-    failure = entry.failure;
-  }
-  if (failure) std::rethrow_exception(failure);
-  return nullptr;
-}
-
-void TableStore::Run(Build& build) {
-  std::exception_ptr failure;
-  try {
-    Make(build);
-  } catch (const std::exception& cause) {
-    spdlog::warn("event=table_failed key={} cause={}", build.key, Quoted(cause.what()));
-    failure = std::current_exception();
-  }
+TableStore::State TableStore::StateOf(const std::string& key) const {
   const std::scoped_lock lock(mutex_);
-  build.entry.failure = failure;
-  build.entry.failed_at = Now();
-  build.entry.build = nullptr;
-  finished_.notify_all();
+  const Entry& entry = entries_.at(key);
+  return {entry.table, entry.build != nullptr, entry.failure};
 }
 
-void TableStore::Make(Build& build) {
-  const size_t size = build.table.size;
-  const auto seconds = [&] { return build.effort.stopwatch().Seconds(); };
-  if (folder_.Has(build.key)) {
-    const auto bytes = Allocate(build);
-    try {
-      const auto poll = [&](double done) { return build.progress = done, build.effort.Poll(); };
-      if (!folder_.Read(build.key, {bytes.get(), size}, poll)) return;
-      spdlog::info("event=table_loaded key={} seconds={:.3f}", build.key, seconds());
-      return Publish(build, bytes, true);
-    } catch (const std::runtime_error& cause) {
-      // It was wanted enough to be built once, so it is rebuilt even for a mere load.
-      spdlog::warn("event=table_discarded key={} cause={}", build.key, Quoted(cause.what()));
-    }
-  }
-
-  const auto bytes = Allocate(build);
-  build.progress = 0;
-  const bool fits =
-      EngineCall(build.effort, "the table " + build.key, {.progress = &build.progress})
-          .Run([&](const puzzle_host* host) {
-            return build.table.fill(build.table.argument, host, bytes.get());
-          });
-  if (build.effort.Reached() != Limit::kNone) return;
-  if (!fits) throw NoRoom(build.key, resources_.budget);
-  spdlog::info("event=table_built key={} bytes={} seconds={:.3f}", build.key, size, seconds());
-  Publish(build, bytes, false);
-
-  // A slow disk must not hold a core.
-  resources_.scheduler.Block([&] {
-    try {
-      const auto poll = [&](double) { return build.effort.Reached() == Limit::kNone; };
-      if (folder_.Write(build.key, build.entry.description, {bytes.get(), size}, poll)) {
-        Publish(build, bytes, true);
-      }
-    } catch (const std::exception& cause) {
-      spdlog::warn("event=table_not_stored key={} cause={}", build.key, Quoted(cause.what()));
-    }
-  });
-}
-
-std::shared_ptr<std::byte> TableStore::Allocate(const Build& build) {
-  const uint64_t size = Footprint(build.table.size);
-  Budget& budget = resources_.budget;
-  // Only a caller who waits may push out tables in recent use, or two sizes would take turns.
-  if (!(build.mode == PUZZLE_TABLE_WAIT ? MakeRoom(size, size, 0) : MakeRoom(size, size))) {
-    throw NoRoom(build.key, budget);
-  }
-  // Copied into anonymous memory, because a mapped file gets no huge pages, and a lookup that
-  // misses the TLB too costs twice as much.
-  const uint64_t mapped = size + kHugePage;  // The part that alignment skips is never touched.
-  void* const mapping =
-      mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) {
-    budget.Give(size);
-    throw NoRoom(build.key, budget);
-  }
-  void* bytes = mapping;
-  size_t room = mapped;
-  madvise(std::align(kHugePage, size, bytes, room), size, MADV_HUGEPAGE);
-  return {static_cast<std::byte*>(bytes), [=, &budget](std::byte* /*bytes*/) {
-            munmap(mapping, mapped);
-            budget.Give(size);
-          }};
-}
-
-void TableStore::Publish(const Build& build, const Bytes& bytes, bool on_disk) {
+void TableStore::Evict(uint64_t bytes, double idle_seconds) {
+  std::vector<Handle> evicted;  // Declared first, so that they are unmapped outside the lock.
   const std::scoped_lock lock(mutex_);
-  if (build.effort.caller()->cancelled()) return;
-  build.entry.bytes = bytes;
-  build.entry.used_at = Now();
-  build.entry.on_disk = on_disk;
-  finished_.notify_all();
+  std::multimap<double, Entry*> by_last_use;
+  uint64_t idle_bytes = 0;
+  for (auto& [key, entry] : entries_) {
+    if (entry.table.use_count() != 1 || runtime_.Now() < entry.used_at + idle_seconds) continue;
+    by_last_use.emplace(entry.used_at, &entry);
+    idle_bytes += Pages::Footprint(entry.size);
+  }
+  if (idle_bytes < bytes) return;
+  for (auto next = by_last_use.begin(); bytes > 0; ++next) {
+    const Table& table = *evicted.emplace_back(std::move(next->second->table));
+    spdlog::info("event=table_evicted key={}", table.key);
+    bytes -= std::min(bytes, Pages::Footprint(table.size));
+  }
 }
 
-bool TableStore::MakeRoom(uint64_t bytes, uint64_t holding, double idle_seconds) {
-  uint64_t lacking = resources_.budget.Take(bytes, holding);
-  if (lacking == 0) return true;
-  std::vector<Bytes> evicted;
-  {
-    const std::scoped_lock lock(mutex_);
-    std::multimap<double, decltype(entries_)::value_type*> idle;
-    uint64_t idle_bytes = 0;
-    for (auto& table : entries_) {
-      const Entry& entry = table.second;
-      if (entry.bytes.use_count() != 1 || Now() < entry.used_at + idle_seconds) continue;
-      idle.emplace(entry.used_at, &table);
-      idle_bytes += Footprint(entry.size);
-    }
-    if (idle_bytes < lacking) return false;
-    for (auto next = idle.begin(); lacking > 0; ++next) {
-      auto& [key, entry] = *next->second;
-      spdlog::info("event=table_evicted key={}", key);
-      evicted.push_back(std::move(entry.bytes));
-      lacking -= std::min(lacking, Footprint(entry.size));
-    }
+void TableStore::RecordUse() {
+  std::map<std::string, double> seconds_since_use;
+  std::unique_lock lock(mutex_);
+  const double now = runtime_.Now();
+  for (auto& [key, entry] : entries_) {
+    if (entry.table.use_count() > 1) entry.used_at = now;
+    if (std::exchange(entry.recorded_at, entry.used_at) == entry.used_at) continue;
+    seconds_since_use[key] = now - entry.used_at;
   }
-  evicted.clear();  // Unmaps them, outside the lock.
-  return resources_.budget.Take(bytes, holding) == 0;
+  lock.unlock();
+  for (const auto& [key, seconds] : seconds_since_use) folder_.SetLastUse(key, seconds);
 }
 
 std::vector<TableInfo> TableStore::List(bool read_folder) const {
@@ -239,10 +216,10 @@ std::vector<TableInfo> TableStore::List(bool read_folder) const {
   }
   const std::scoped_lock lock(mutex_);
   for (const auto& [key, entry] : entries_) {
-    if (!entry.bytes && !entry.build) continue;
+    if (!entry.table && !entry.build) continue;
     const bool on_disk = read_folder ? tables.contains(key) : entry.on_disk;
-    tables[key] = {key, entry.description, entry.size, entry.bytes != nullptr, on_disk};
-    if (!entry.bytes) tables[key].progress = entry.build->progress;
+    tables[key] = {key, entry.description, entry.size, entry.table != nullptr, on_disk};
+    if (!entry.table) tables[key].progress = entry.build->progress;
   }
   std::vector<TableInfo> list;
   list.reserve(tables.size());
@@ -251,16 +228,15 @@ std::vector<TableInfo> TableStore::List(bool read_folder) const {
 }
 
 void TableStore::Delete(const std::string& key) {
-  Bytes dropped;
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = entries_.find(key); found != entries_.end()) {
-      Entry& entry = found->second;
-      if (entry.build) entry.build->effort.caller()->Cancel();
-      dropped = std::move(entry.bytes);
-      entry.on_disk = false;
-    }
+  Handle dropped;  // It is unmapped outside the lock.
+  std::unique_lock lock(mutex_);
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    Entry& entry = found->second;
+    if (entry.build) entry.build->context.caller()->cancelled = true;
+    dropped = std::move(entry.table);
+    entry.on_disk = false;
   }
+  lock.unlock();
   folder_.Remove(key);
 }
 

@@ -3,45 +3,53 @@
 
 #include <absl/container/node_hash_map.h>
 
-#include <condition_variable>
-#include <cstddef>
-#include <filesystem>
-#include <functional>
+#include <exception>
 #include <memory>
 #include <mutex>
-#include <string>
-#include <vector>
 
+#include "daemon/host/budget.h"
 #include "daemon/host/table_folder.h"
-#include "engines/api/puzzle_engine.h"
 
 namespace puzzle::daemon {
 
-class Effort;
-struct Resources;
+struct Runtime;
 
 // Thread-safe.
 class TableStore {
  public:
-  // A table stays in memory, and counts against the budget, while any copy of this lives.
-  using Bytes = std::shared_ptr<const std::byte>;
+  struct Table {
+    Table(Budget& budget, std::string key, uint64_t size)
+        : key(std::move(key)), size(size), bytes(budget, size) {}
 
-  // Keeps the reference, and does not use it yet.
-  TableStore(Resources& resources, const std::filesystem::path& folder);
+    const std::string key;
+    const uint64_t size;
+    const ZeroedArray<std::byte, Budget&> bytes;
+  };
+  // A table stays in memory, and counts against the budget, while any handle to it lives.
+  using Handle = std::shared_ptr<const Table>;
 
-  // The table if it is in memory; else null, after starting what `mode` asks for. Never waits.
-  // Throws Failure if the engine describes the table wrongly.
-  Bytes Get(const puzzle_table& table, puzzle_table_mode mode);
+  struct State {
+    Handle table;                // Null unless it is in memory.
+    bool is_busy = false;        // Whether it is being loaded, built or stored.
+    std::exception_ptr failure;  // Of the last attempt.
+  };
 
-  // Waits for a table to be ready or, with `until_stored`, also on disk if it can be. Calls
-  // `keep_waiting` every few milliseconds. Null if that returned false. Throws Failure if the table
-  // cannot be made.
-  Bytes Wait(const puzzle_table& table, bool until_stored,
-             const std::function<bool()>& keep_waiting);
+  // Builds are jobs like any other, so it keeps a reference to the runtime, for later use.
+  TableStore(Runtime& runtime, TableFolder folder)
+      : runtime_(runtime), folder_(std::move(folder)) {}
 
-  // Takes bytes from the budget, as Budget::Take does, and evicts tables for that if it must: the
-  // longest unused first, and none that was used in the last `idle_seconds`.
-  bool MakeRoom(uint64_t bytes, uint64_t holding, double idle_seconds = 30);
+  // Returns the table if it is in memory; else null, after starting what `mode` asks for. It never
+  // waits. Throws Failure if the engine describes the table wrongly.
+  Handle Get(const puzzle_table& table, puzzle_table_mode mode);
+  // `key` must have been asked for with a mode other than PEEK.
+  State StateOf(const std::string& key) const;
+
+  // Drops `bytes` of tables from memory, the least recently used first, or none if it cannot. It
+  // spares those that are held, or were used in the last `idle_seconds`.
+  void Evict(uint64_t bytes, double idle_seconds = 30);
+
+  // Dates each table's file by its last use, which is the order that the cache evicts in.
+  void RecordUse();
 
   // In the order of their keys. Without `read_folder`, only those that an engine has asked for.
   std::vector<TableInfo> List(bool read_folder) const;
@@ -50,31 +58,27 @@ class TableStore {
   void Delete(const std::string& key);
 
  private:
-  struct Build;
+  class Build;
 
   struct Entry {
     std::string description;
     uint64_t size = 0;
-    Bytes bytes;
-    double used_at = 0;
+    Handle table;
+    std::shared_ptr<Build> build;  // Set while it is being loaded, built or stored.
+    std::exception_ptr failure;
     bool on_disk = false;
-    double looked_at = 0;          // When the folder was last checked for it.
-    std::shared_ptr<Build> build;  // Set while it is under way.
-    std::exception_ptr failure;    // Of the last build.
+    double used_at = 0;
+    double recorded_at = 0;  // The last use that its file is dated by.
     double failed_at = 0;
+    double look_again_at = 0;  // Until then, a file that was missing is taken to be so still.
   };
 
   void Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry);
-  void Run(Build& build);
-  void Make(Build& build);
-  std::shared_ptr<std::byte> Allocate(const Build& build);
-  void Publish(const Build& build, const Bytes& bytes, bool on_disk);
 
-  Resources& resources_;
+  Runtime& runtime_;
   const TableFolder folder_;
   mutable std::mutex mutex_;
-  std::condition_variable finished_;
-  absl::node_hash_map<std::string, Entry> entries_;  // Never erased.
+  absl::node_hash_map<std::string, Entry> entries_;  // None is ever erased.
 };
 
 }  // namespace puzzle::daemon

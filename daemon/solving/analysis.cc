@@ -5,63 +5,77 @@
 namespace puzzle::daemon {
 namespace {
 
+// The search from the first board only saves work and gives bounds. So it gets a part of the
+// limits, and the rest is left for the end of the game, which is the easiest to judge.
+constexpr double kFirstSearchShare = 0.5;
+constexpr double kMaxFirstSearchSeconds = 5;
+constexpr int kMovesPerPoll = 4096;
+
 // Each move changes the distance to the goal by exactly one. So from the last board, whose distance
 // is known, one question settles the board before it, and the cheap ones near the goal come first.
-// Returns the distances of boards n, n - 1 and so on, as far as the effort reaches.
-std::vector<int> WalkBack(Effort& effort, const Question& question, const Moves& moves, Board board,
-                          int last_distance, Analysis& analysis) {
-  std::vector<int> distances = {last_distance};
+// Judges moves from the last backwards until a limit. Returns how many are mistakes.
+int JudgeBackwards(RequestContext& context, const Question& question, const Play& play,
+                   int distance, Analysis& analysis) {
+  const Moves& moves = play.moves;
+  Board board = play.reached;
+  int mistakes = 0;
+  int later_distance = 0;  // Of the board one move after the one that `distance` belongs to.
   for (int i = std::ssize(moves) - 1; i >= 0; --i) {
+    if (i % kMovesPerPoll == 0) context.Yield();
     board.Slide(Opposite(moves[i]));
-    const int nearer = distances.back() - 1;
+    bool is_mistake = false;  // Whether this board is nearer to the goal than the next.
     if (i + 1 < std::ssize(moves) && moves[i + 1] == Opposite(moves[i])) {
-      distances.push_back(distances.end()[-2]);  // The same board as two moves later.
-    } else if (nearer < std::max(analysis.lower_bound - i, 0)) {
-      distances.push_back(nearer + 2);
-    } else if (nearer + 2 - i > analysis.upper_bound) {
-      distances.push_back(nearer);
+      is_mistake = later_distance < distance;  // It is the same board as two moves later.
+    } else if (distance - 1 < std::max(analysis.lower_bound - i, 0)) {
+      is_mistake = false;
+    } else if (distance + 1 - i > analysis.upper_bound) {
+      is_mistake = true;
     } else {
-      // Linear conflicts alone answer some, and then no engine notices a limit.
-      analysis.limit = effort.Reached();
+      // Linear conflicts alone answer some questions, and then no engine notices a limit.
+      analysis.limit = context.Reached();
       if (analysis.limit != Limit::kNone) break;
-      const Answer answer = SolveWithin(effort, question, board, nearer, nearer);
+      const Answer answer = SolveWithin(context, question, board, distance - 1, distance - 1);
       analysis.limit = answer.limit;
       if (analysis.limit != Limit::kNone) break;
-      distances.push_back(answer.length() == nearer ? nearer : nearer + 2);
+      is_mistake = answer.length() == distance - 1;
     }
+    later_distance = std::exchange(distance, distance + (is_mistake ? -1 : 1));
+    analysis.unjudged_moves = i;
+    if (!is_mistake) continue;
+    analysis.mistakes.push_front(i + 1);
+    if (++mistakes > Analysis::kMaxMistakes) analysis.mistakes.pop_back();
   }
-  return distances;
+  analysis.lower_bound = std::max(analysis.lower_bound, distance - analysis.unjudged_moves);
+  analysis.upper_bound = std::min(analysis.upper_bound, distance + analysis.unjudged_moves);
+  return mistakes;
+}
+
+Answer SolveFirstBoard(RequestContext& context, Question question, const Play& play) {
+  if (play.moves.empty()) return Search(context, std::move(question)).Run();
+  if (play.reached == question.goal) question.known = play.moves;
+  const Allowance left = context.Left();
+  const RequestContext::Scope scope(
+      context, {std::min(kFirstSearchShare * left.seconds, kMaxFirstSearchSeconds),
+                kFirstSearchShare * left.nodes});
+  return Search(context, std::move(question)).Run();
 }
 
 }  // namespace
 
-Analysis Analyze(Effort& effort, const Question& question, const Moves& moves) {
-  const int count = std::ssize(moves);
-  Question last = question;
-  last.board.Replay(moves);
-  Question first = question;
-  if (last.board == question.goal) first.known = moves;
-
-  // A hopeless first board must leave time for the end of the game, which can be judged.
-  const Answer start = Search(effort, std::move(first)).Run(effort.SecondsLeft() / 2);
-  const Answer end = count == 0 ? start : Search(effort, last).Run();
+Analysis Analyze(RequestContext& context, const Question& question, const Play& play) {
+  const int count = std::ssize(play.moves);
+  const Answer start = SolveFirstBoard(context, question, play);
+  const Answer end =
+      count == 0 ? start : Search(context, {play.reached, question.goal, question.engine}).Run();
   Analysis analysis{.lower_bound = start.lower_bound,
                     .upper_bound = start.length(),
                     .unjudged_moves = count,
                     .limit = end.limit};
-  if (end.optimal()) {
-    const auto distances = WalkBack(effort, question, moves, last.board, end.length(), analysis);
-    const int judged = std::ssize(distances) - 1;
-    for (int back = judged; back > 0; --back) {
-      if (distances[back - 1] > distances[back]) analysis.mistakes.push_back(count - back + 1);
-    }
-    analysis.unjudged_moves = count - judged;
-    analysis.lower_bound = std::max(analysis.lower_bound, distances.back() - (count - judged));
-    analysis.upper_bound = std::min(analysis.upper_bound, distances.back() + (count - judged));
-  }
+  const int mistakes =
+      end.optimal() ? JudgeBackwards(context, question, play, end.length(), analysis) : 0;
 
   // The excess is the moves made, plus the distance left, less the distance at the start.
-  analysis.min_excess = 2 * std::ssize(analysis.mistakes);
+  analysis.min_excess = 2 * mistakes;
   analysis.max_excess = analysis.min_excess + 2 * analysis.unjudged_moves;
   if (analysis.upper_bound != PUZZLE_NO_BOUND) {
     analysis.min_excess =

@@ -1,24 +1,27 @@
 // Finds where a sequence of moves wasted any. puzzle.proto's Analysis describes each field.
 #pragma once
 
-#include <vector>
+#include <deque>
 
 #include "daemon/solving/search.h"
+#include "engines/puzzle/notation.h"
 
 namespace puzzle::daemon {
 
 struct Analysis {
+  static constexpr int kMaxMistakes = 100'000;  // So that a reply stays within gRPC's limit.
+
   int lower_bound = 0;
   int upper_bound = PUZZLE_NO_BOUND;
   int min_excess = 0;
   int max_excess = 0;
-  std::vector<int> mistakes;  // Numbered from 1, in order.
+  std::deque<int> mistakes;  // The first ones, in order, numbered from 1.
   int unjudged_moves = 0;
   Limit limit = Limit::kNone;
 };
 
-// The question's board must be solvable, and the moves legal on it. Call it in a job of the
+// The question's board must be solvable, and `play` must start from it. Call it in a job of the
 // scheduler. Throws as Search does.
-Analysis Analyze(Effort& effort, const Question& question, const Moves& moves);
+Analysis Analyze(RequestContext& context, const Question& question, const Play& play);
 
 }  // namespace puzzle::daemon

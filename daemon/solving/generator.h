@@ -4,10 +4,9 @@
 // to find, so a seed gives the same boards with any engine and any number of threads.
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "daemon/solving/search.h"
@@ -15,39 +14,44 @@
 
 namespace puzzle::daemon {
 
-struct Order {
+// The boards to make.
+struct BoardSpec {
   Board goal;
   uint64_t count = 1;
   uint64_t seed = 0;
   std::optional<int> length;  // Of each board's shortest solution.
   const Engine* engine = nullptr;
+  Allowance per_board;
 };
 
-// Not thread-safe. Keeps its reference to the effort, whose limits hold for each board.
+// Not thread-safe. Keeps its reference to the context.
 class Generator {
  public:
   // Throws Failure if it can tell at once that there are no such boards.
-  Generator(Effort& effort, Order order);
+  Generator(RequestContext& context, BoardSpec spec);
 
   // The next board; nothing after the last, or at a limit. Call it in a job of the scheduler.
   // Throws Failure if there prove to be too few such boards, or as Search does.
   std::optional<Board> Next();
 
+  Size size() const { return spec_.goal.size(); }
   // What ended the boards early, if anything has.
   Limit limit() const { return limit_; }
 
  private:
-  void TryCensus();
-  std::optional<Board> Hunt();
+  void DrawFromLayer();
+  std::optional<Board> ScrambleUntilExact();
+  bool HasExactLength(const Board& board, int walk_length);
 
-  Effort& effort_;
-  const Order order_;
+  RequestContext& context_;
+  const BoardSpec spec_;
   Random random_;
   uint64_t made_ = 0;
   Limit limit_ = Limit::kNone;
-  std::vector<Board> drawn_;  // By the census, if it could count every board of the length.
-  int aim_ = 0;               // The linear-conflict distance of the hunt's next candidate.
-  absl::flat_hash_set<std::vector<Tile>> hunted_;
+  std::vector<Board> drawn_;    // All the boards to make, if DrawFromLayer could list their layer.
+  int scramble_distance_ = 0;   // The linear-conflict distance of the next candidate.
+  std::set<std::vector<Tile>> scrambled_;  // The boards made from candidates so far.
+  BasicReservation<RequestContext&> memory_{context_};
 };
 
 }  // namespace puzzle::daemon

@@ -4,8 +4,8 @@
 
 namespace puzzle::daemon {
 
-Hint GiveHint(Effort& effort, const Question& question) {
-  Hint hint{Search(effort, question).Run()};
+Hint GiveHint(RequestContext& context, Question question) {
+  Hint hint{Search(context, {question.board, question.goal, question.engine, {}, std::move(question.known)}).Run()};
   const Answer& answer = hint.answer;
   if (!answer.solvable || answer.length() == 0) return hint;
   hint.limit = answer.limit;
@@ -22,7 +22,7 @@ Hint GiveHint(Effort& effort, const Question& question) {
     }
     if (answer.optimal() && rated.lower_bound < rated.upper_bound) {
       const Answer nearer =
-          SolveWithin(effort, question, next, rated.lower_bound, rated.lower_bound);
+          SolveWithin(context, question, next, rated.lower_bound, rated.lower_bound);
       rated.lower_bound = nearer.lower_bound;
       rated.upper_bound = std::min(rated.upper_bound, nearer.length());
       if (nearer.limit != Limit::kNone) hint.limit = nearer.limit;

@@ -22,6 +22,6 @@ struct Hint {
 };
 
 // Call it in a job of the scheduler. Throws as Search does.
-Hint GiveHint(Effort& effort, const Question& question);
+Hint GiveHint(RequestContext& context, Question question);
 
 }  // namespace puzzle::daemon

@@ -1,55 +1,68 @@
 #include "daemon/solving/prepare.h"
 
-#include <algorithm>
-#include <atomic>
 #include <deque>
-#include <string>
-#include <utility>
 
 #include "daemon/host/engine_call.h"
-#include "daemon/host/resources.h"
+#include "daemon/host/failure.h"
+#include "daemon/host/runtime.h"
+#include "daemon/solving/search.h"
 
 namespace puzzle::daemon {
+namespace {
 
-std::vector<TableInfo> Prepare(Effort& effort, const Board& goal, const Engine* engine,
-                               const std::function<void(const std::vector<TableInfo>&)>& watcher) {
-  Resources& resources = effort.resources();
-  std::vector<std::string> awaited;
+// The host of an engine's `prepare`. It lists the tables that the engine waits for.
+class PrepareCall final : public EngineCall {
+ public:
+  PrepareCall(RequestContext& context, std::vector<std::string>& keys,
+              absl::FunctionRef<void()> on_poll)
+      : EngineCall(context), keys_(keys), on_poll_(on_poll) {}
+
+  void Prepare(const Engine& engine, const puzzle_problem& problem) {
+    const bool fits =
+        Run("engine", engine.name, [&](auto* host) { return engine.prepare(&problem, host); });
+    if (table_failure_) std::rethrow_exception(table_failure_);
+    if (fits || context_.Reached() != Limit::kNone) return;
+    throw Failure(kOutOfMemory, "the tables do not fit puzzled's --memory-limit");
+  }
+
+ private:
+  bool GoesOn() override { return on_poll_(), true; }
+  void OnWait(const char* key) override { keys_.emplace_back(key); }
+
+  std::vector<std::string>& keys_;
+  const absl::FunctionRef<void()> on_poll_;
+};
+
+}  // namespace
+
+std::vector<TableInfo> Prepare(RequestContext& context, const Board& goal, const Engine* engine,
+                               const TableWatcher& watcher) {
+  const TableStore& store = context.runtime().tables;
+  std::vector<std::string> keys;
   const auto list = [&] {
-    std::vector<TableInfo> tables = resources.tables.List(false);
-    const auto turn = [&](const TableInfo& table) { return std::ranges::find(awaited, table.key); };
-    std::erase_if(tables, [&](const TableInfo& table) { return turn(table) == awaited.end(); });
-    std::ranges::sort(tables, {}, turn);
+    std::vector<TableInfo> tables = store.List(/*read_folder=*/false);
+    const auto place = [&](const TableInfo& table) { return std::ranges::find(keys, table.key); };
+    std::erase_if(tables, [&](const TableInfo& table) { return place(table) == keys.end(); });
+    std::ranges::sort(tables, {}, place);
     return tables;
   };
-  std::atomic<double> reported_at = Now();
-  const std::function<void()> on_poll = [&] {
-    if (Now() < reported_at + 0.1) return;
-    reported_at = Now();
-    watcher(list());
-  };
+  const auto on_poll = [&] { watcher(list); };
 
   const Position position = Canonicalize(goal, goal).position;
-  const auto problem = position.To<puzzle_problem>();
-  std::deque<EngineCall> calls;  // Each holds its tables, so that no later one evicts them.
-  for (const Engine* next : resources.registry.engines()) {
-    if (engine != nullptr && next != engine) continue;
-    if (next->prepare == nullptr || std::cmp_greater(goal.size().cells(), next->max_cells))
-      continue;
-    EngineCall& call = calls.emplace_back(effort, std::string("the engine ") + next->name,
-                                          Turn{.awaited = &awaited, .on_poll = &on_poll});
-    const bool fits =
-        call.Run([&](const puzzle_host* host) { return next->prepare(&problem, host); });
-    if (call.missed_table()) throw Failure(*call.missed_table());
-    if (effort.Reached() == Limit::kShutdown) {
-      throw Failure(kShuttingDown, "the daemon is shutting down before the tables are ready");
-    }
-    if (effort.Reached() != Limit::kNone) {
-      throw Failure(kDeadline, "the tables are not ready yet; call again, or with no deadline");
-    }
-    if (!fits) throw Failure(kOutOfMemory, "the tables do not fit puzzled's --memory-limit");
+  std::deque<PrepareCall> calls;  // Each holds its tables, so that no later one evicts them.
+  for (const Engine& each : context.runtime().registry.engines()) {
+    if ((engine && &each != engine) || !each.prepare || !Takes(each, goal.size())) continue;
+    calls.emplace_back(context, keys, on_poll).Prepare(each, position.To<puzzle_problem>());
   }
-  return list();
+  // The tables are in memory now, but may still be on their way to the disk.
+  context.WaitUntil([&] {
+    return std::ranges::none_of(keys, [&](auto& key) { return store.StateOf(key).is_busy; });
+  });
+  if (context.Reached() == Limit::kShutdown) {
+    throw Failure(kShuttingDown, "the daemon is shutting down before the tables are ready");
+  }
+  if (context.Reached() == Limit::kNone) return list();
+  throw Failure(kDeadline, "the tables are not ready yet; call again, or with no deadline");
 }
 
 }  // namespace puzzle::daemon

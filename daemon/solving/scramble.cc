@@ -1,59 +1,71 @@
 #include "daemon/solving/scramble.h"
 
-#include <algorithm>
-#include <utility>
-
-#include "engines/puzzle/distance.h"
+#include "engines/puzzle/conflict_board.h"
 
 namespace puzzle::daemon {
 namespace {
 
-// Slides the tile on `from` into the blank on `to`, and returns the change in the linear-conflict
-// distance, which is 1 or -1. Only the tile's home line across its motion can gain or lose it.
-int Slide(Position& position, int from, int to) {
-  const Size size = position.size;
-  const int tile = position.cells[from];
-  const auto cost = [&](int cell) {
-    return size.Distance(cell, tile) + 2 * (size.Row(from) == size.Row(to)
-                                                ? ColumnConflicts(position, size.Column(tile))
-                                                : RowConflicts(position, size.Row(tile)));
-  };
-  const int before = cost(from);
-  std::swap(position.cells[from], position.cells[to]);
-  return cost(to) - before;
-}
+constexpr int kTriesPerPoll = 256;
 
 }  // namespace
 
-Moves Scramble(Size size, int blank_home, int aim, bool wander, Random& random,
-               const std::function<bool()>& poll) {
-  // A step inwards is taken with odds of `lenience` in kOdds. Integers keep it portable.
-  constexpr int kOdds = 1024;
-  constexpr int kLeastLenience = 8;
-  const int most_tries = 20'000 + 8 * std::min(aim, 500'000);
+Moves Scramble(RequestContext& context, const Position& goal, int distance, bool wander,
+               Random& random) {
+  // A move towards the goal is kept `chance` times in kCertain. Integers keep that portable.
+  constexpr int kCertain = 1024;
+  constexpr int kLeastChance = 8;
+  constexpr int kTriesToHalveChance = 400;
+  const int max_tries = 20'000 + 8 * std::min(distance, 500'000);
 
-  Position position = SolvedPosition(size, blank_home);
+  ConflictBoard board(goal);
   Moves walk;
-  int blank = blank_home;
-  int distance = 0;
-  for (int tries = 0; distance != aim; ++tries) {
-    const bool spent = tries >= most_tries || (tries % 256 == 255 && !poll());
-    if (spent && (aim - distance) % 2 == 0) break;
+  for (int tries = 0; board.distance() != distance; ++tries) {
+    const bool is_over = tries >= max_tries || ((tries + 1) % kTriesPerPoll == 0 && !context.Poll());
+    if (is_over && (distance - board.distance()) % 2 == 0) break;
     const Move move = kMoves[random.Below(kMoves.size())];
-    const int next = size.Neighbor(blank, move);
-    const bool undoes = !walk.empty() && move == Opposite(walk.back());
-    if (next < 0 || undoes) continue;
-    const int change = Slide(position, next, blank);
-    const int lenience =
-        wander ? std::max(kOdds * 400 / (400 + tries), kLeastLenience) : kLeastLenience;
-    if (change < 0 && std::cmp_greater_equal(random.Below(kOdds), lenience)) {
-      std::swap(position.cells[next], position.cells[blank]);
+    if ((board.LegalMoves() & Bit(move)) == 0 || (!walk.empty() && move == Opposite(walk.back()))) {
       continue;
     }
-    walk.push_back(move);
-    blank = next;
-    distance += change;
+    const ConflictBoard::Change change = board.Slide(move);
+    const int chance = wander ? kCertain * kTriesToHalveChance / (kTriesToHalveChance + tries) : 0;
+    if (change.distance > 0 ||
+        std::cmp_less(random.Below(kCertain), std::max(chance, kLeastChance))) {
+      walk.push_back(move);
+    } else {
+      board.Undo(change);
+    }
   }
+  return walk;
+}
+
+std::optional<Moves> ScrambleOutwards(RequestContext& context, const Position& goal, int distance,
+                                      Random& random) {
+  constexpr int kMaxTries = 4'000'000;
+  // After this many moves in a row have failed, the walk takes a few back: more of them, the longer
+  // it has gone without a new record.
+  constexpr int kFailuresAtDeadEnd = 8;
+  constexpr int kDeadEndsPerMoveBack = 16;
+
+  ConflictBoard board(goal);
+  std::vector<ConflictBoard::Change> path;
+  int record = 0, failures = 0, dead_ends = 0;
+  for (int tries = 1; board.distance() < distance; ++tries) {
+    if (tries == kMaxTries || (tries % kTriesPerPoll == 0 && !context.Poll())) return std::nullopt;
+    const Move move = kMoves[random.Below(kMoves.size())];
+    if ((board.LegalMoves() & Bit(move)) == 0) continue;
+    path.push_back(board.Slide(move));
+    size_t back = path.back().distance < 0 ? 1 : 0;
+    failures = back == 0 ? 0 : failures + 1;
+    if (failures == kFailuresAtDeadEnd) {
+      failures = 0;
+      back += 1 + random.Below(2 + ++dead_ends / kDeadEndsPerMoveBack);
+    }
+    for (; back > 0 && !path.empty(); --back, path.pop_back()) board.Undo(path.back());
+    if (board.distance() > record) dead_ends = 0;
+    record = std::max(record, board.distance());
+  }
+  Moves walk(path.size());
+  std::ranges::transform(path, walk.begin(), &ConflictBoard::Change::move);
   return walk;
 }
 

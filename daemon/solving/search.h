@@ -1,18 +1,11 @@
 // Solves one board. Hints, analysis, listing and generating are all made of this.
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "daemon/host/bounds.h"
-#include "daemon/host/effort.h"
 #include "daemon/host/registry.h"
-#include "daemon/host/table_folder.h"
-#include "engines/puzzle/board.h"
+#include "daemon/host/request_context.h"
+#include "daemon/solving/schedule.h"
 
 namespace puzzle::daemon {
 
@@ -37,31 +30,26 @@ struct Answer {
   bool optimal() const { return length() == lower_bound; }
 };
 
-struct Progress {
-  Answer answer;  // So far. Its engine is the one that is searching.
-  Statistics statistics;
-  double nodes_per_second = 0;
-  std::vector<TableInfo> tables;  // Those on their way.
-};
-
-// Called on the search's threads, one at a time. Must be quick, and must not throw.
-using Watcher = std::function<void(const Progress&)>;
-
-// Not thread-safe. Keeps its reference to the effort.
+// Not thread-safe. Keeps its reference to the context.
 class Search {
  public:
-  // Throws Failure if the engine does not take the board.
-  Search(Effort& effort, Question question);
+  // Throws Failure if the engine does not take the board, or the known moves are no solution.
+  Search(RequestContext& context, Question question);
   Search(const Search&) = delete;
 
   // The answer, if it takes only microseconds. For a thread that must not be held up. Throws as Run
   // does.
   std::optional<Answer> TryInstantly();
+  // After TryInstantly or Run: whether the engines expect to prove the shortest solution soon.
+  bool LooksQuick() const;
 
-  // Searches until the target is reached, or a limit of the effort, or `seconds` have passed. Call
-  // it in a job of the scheduler. Throws Failure if the known moves are no solution, if an engine
-  // fails, or if none takes the board.
-  Answer Run(double seconds = kForever, const Watcher& watcher = nullptr);
+  // Searches until the target is met, or a limit of the context is reached. Call it in a job of the
+  // scheduler. Throws Failure if an engine fails, or none takes the board.
+  Answer Run(const std::function<void()>& on_poll = nullptr);
+
+  // These two may be called from `on_poll`, which runs on any of the search's threads.
+  Answer SoFar() const;
+  const char* searching_engine() const { return searching_; }
 
  private:
   struct Choice {
@@ -69,31 +57,31 @@ class Search {
     double estimate = kForever;
   };
 
-  enum class Until { kTarget, kFirstSolution, kGivingUp };
-
-  void AdoptKnownMoves();
-  void Choose();
-  void Alternate();
-  void TakeTurn(const Engine& engine, double seconds, Until until);
+  void ChooseEngines();
+  void TakeTurn(const Turn& turn, const std::function<void()>& on_poll);
   bool IsSettled() const { return !bounds_ || bounds_->Satisfied(); }
-  double SecondsLeft() const;
-  Answer SoFar() const;
 
-  Effort& effort_;
+  RequestContext& context_;
   Question question_;
   std::optional<Bounds> bounds_;  // Absent for an unsolvable board.
-  Choice prover_;                 // The quickest to prove the shortest solution.
-  Choice finder_;                 // The quickest to find any and improve it.
-  double ends_at_ = kForever;     // On the effort's stopwatch.
-  std::atomic<const char*> searching_ = "";
-  std::function<void()> on_poll_;
+  Choice prover_;
+  Choice finder_;
+  uint64_t min_memory_ = 0;
+  const char* searching_ = "";
   bool out_of_memory_ = false;
 };
 
+inline bool Takes(const Engine& engine, Size size) {
+  return std::cmp_less_equal(size.cells(), engine.max_cells);
+}
+
+// What to reserve for a board that is kept in a tree or a list, with its node's overhead.
+inline uint64_t StoredBytes(Size size) { return 128 + size.cells() * sizeof(Tile); }
+
 // Whether `board` is at most `moves` from the goal of `question`, as far as its engine can tell
-// within the effort: the answer has such a solution, or a lower bound above `moves`, or a limit.
+// within the limits: the answer has such a solution, or a lower bound above `moves`, or a limit.
 // `lower_bound` must be proven.
-Answer SolveWithin(Effort& effort, const Question& question, const Board& board, int moves,
+Answer SolveWithin(RequestContext& context, const Question& question, const Board& board, int moves,
                    int lower_bound);
 
 // Throws Failure unless `engine`, or with null some engine, proves solutions shortest on `size`.

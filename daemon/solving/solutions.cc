@@ -1,6 +1,6 @@
 #include "daemon/solving/solutions.h"
 
-#include "daemon/host/resources.h"
+#include "daemon/host/runtime.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -12,23 +12,19 @@ constexpr size_t kMaxMemoryBytes = 8 << 20;
 
 }  // namespace
 
-ShortestSolutions::ShortestSolutions(Effort& effort, Question question)
-    : effort_(effort), question_(std::move(question)), board_(question_.board) {
-  RequireProver(effort.resources().registry, question_.engine, board_.size());
+ShortestSolutions::ShortestSolutions(RequestContext& context, Question question)
+    : context_(context), question_(std::move(question)), board_(question_.board) {
+  RequireProver(context.runtime().registry, question_.engine, board_.size());
 }
 
 std::optional<Moves> ShortestSolutions::Next() {
   if (!shortest_) {
-    shortest_ = Search(effort_, question_).Run();
+    shortest_ = Search(context_, question_).Run();
     limit_ = shortest_->limit;
     if (!shortest_->optimal()) return std::nullopt;
     RememberPath(board_, shortest_->solution->moves);
     tried_ = {0};
   }
-  return Descend();
-}
-
-std::optional<Moves> ShortestSolutions::Descend() {
   while (!tried_.empty() && limit_ == Limit::kNone) {
     if (std::ssize(path_) == shortest_->length()) {
       Moves solution = path_;
@@ -49,14 +45,14 @@ std::optional<Moves> ShortestSolutions::Descend() {
 }
 
 bool ShortestSolutions::IsOnShortestPath() {
-  effort_.Poll();
-  limit_ = effort_.Reached();
+  context_.Poll();
+  limit_ = context_.Reached();
   if (limit_ != Limit::kNone) return false;
   const int left = shortest_->length() - std::ssize(path_);
   const auto known = on_path_.find(std::pair(board_.tiles(), left));
   if (known != on_path_.end()) return known->second;
 
-  const Answer answer = SolveWithin(effort_, question_, board_, left, left);
+  const Answer answer = SolveWithin(context_, question_, board_, left, left);
   limit_ = answer.limit;
   if (answer.length() == left) {
     RememberPath(board_, answer.solution->moves);
@@ -76,9 +72,9 @@ void ShortestSolutions::RememberPath(Board board, const Moves& moves) {
 }
 
 void ShortestSolutions::Remember(const Board& board, int left, bool on_path) {
-  const size_t bytes = 128 + board.tiles().size() * sizeof(Tile);
-  if (on_path_.size() * bytes >= kMaxMemoryBytes || !effort_.Reserve(bytes)) return;
-  if (!on_path_.emplace(std::pair(board.tiles(), left), on_path).second) effort_.Release(bytes);
+  const uint64_t bytes = (on_path_.size() + 1) * StoredBytes(board.size());
+  if (bytes > kMaxMemoryBytes || !memory_.TryResize(bytes)) return;
+  on_path_.emplace(std::pair(board.tiles(), left), on_path);
 }
 
 void ShortestSolutions::Retreat() {

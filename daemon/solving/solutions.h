@@ -2,8 +2,7 @@
 // that proves the shortest can do it, and all give the same order.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -12,11 +11,11 @@
 
 namespace puzzle::daemon {
 
-// Not thread-safe. Keeps its reference to the effort.
+// Not thread-safe. Keeps its reference to the context.
 class ShortestSolutions {
  public:
   // Throws Failure if the engine does not prove the shortest.
-  ShortestSolutions(Effort& effort, Question question);
+  ShortestSolutions(RequestContext& context, Question question);
 
   // The next solution in the alphabetical order of its letters; nothing at the end, or at a limit.
   // Call it in a job of the scheduler. Throws as Search does.
@@ -28,13 +27,12 @@ class ShortestSolutions {
   Limit limit() const { return limit_; }
 
  private:
-  std::optional<Moves> Descend();
   bool IsOnShortestPath();
   void RememberPath(Board board, const Moves& moves);
   void Remember(const Board& board, int left, bool on_path);
   void Retreat();
 
-  Effort& effort_;
+  RequestContext& context_;
   const Question question_;
   std::optional<Answer> shortest_;
   Limit limit_ = Limit::kNone;
@@ -42,7 +40,8 @@ class ShortestSolutions {
   Moves path_;              // Begins a shortest solution.
   std::vector<int> tried_;  // For each board of the path, how many moves have been tried from it.
   // Solutions share most of their boards, so verdicts are kept, by board and moves left.
-  absl::flat_hash_map<std::pair<std::vector<Tile>, int>, bool> on_path_;
+  std::map<std::pair<std::vector<Tile>, int>, bool> on_path_;
+  BasicReservation<RequestContext&> memory_{context_};
 };
 
 }  // namespace puzzle::daemon

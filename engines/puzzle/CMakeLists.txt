@@ -1,3 +1,3 @@
 puzzle_library(puzzle_rules
   SOURCES board.cc canonical.cc distance.cc goal.cc notation.cc random.cc
-  LINKS absl::strings fmt::fmt)
+  LINKS absl::function_ref absl::strings fmt::fmt)

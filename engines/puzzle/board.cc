@@ -84,8 +84,19 @@ std::string Board::ToString() const {
   return text;
 }
 
-bool Solves(Board board, std::span<const Move> moves, const Board& goal) {
-  return board.Replay(moves) == moves.size() && board == goal;
+size_t Replay(Board& board, std::span<const Move> moves, Checkpoint checkpoint) {
+  constexpr size_t kChunk = 1 << 16;
+  size_t made = 0;
+  for (; moves.size() - made > kChunk; checkpoint()) {
+    const size_t legal = board.Replay(moves.subspan(made, kChunk));
+    made += legal;
+    if (legal < kChunk) return made;
+  }
+  return made + board.Replay(moves.subspan(made));
+}
+
+bool Solves(Board board, std::span<const Move> moves, const Board& goal, Checkpoint checkpoint) {
+  return Replay(board, moves, checkpoint) == moves.size() && board == goal;
 }
 
 }  // namespace puzzle

@@ -1,6 +1,8 @@
 // A board as users see it: numbered tiles, and 0 for the blank.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <span>
 #include <stdexcept>
@@ -56,7 +58,16 @@ class Board {
   int blank_ = 0;
 };
 
+// Long work calls this about every millisecond, so that its caller can pause it, or end it by
+// throwing.
+using Checkpoint = absl::FunctionRef<void()>;
+inline void NoCheckpoint() {}
+
+// Board::Replay, for millions of moves.
+size_t Replay(Board& board, std::span<const Move> moves, Checkpoint checkpoint);
+
 // Whether every move is legal and they lead from `board` to `goal`.
-bool Solves(Board board, std::span<const Move> moves, const Board& goal);
+bool Solves(Board board, std::span<const Move> moves, const Board& goal,
+            Checkpoint checkpoint = NoCheckpoint);
 
 }  // namespace puzzle

@@ -14,22 +14,24 @@ constexpr std::array kDirections = {"up", "left", "right", "down"};
 // Walks a text of moves.
 class Cursor {
  public:
-  explicit Cursor(std::string_view text) : text_(text) {}
+  Cursor(std::string_view text, Checkpoint checkpoint) : text_(text), checkpoint_(checkpoint) {}
 
   // Skips separators, and returns whether anything follows.
   bool Advance() {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     constexpr std::string_view kHardSpace = "\xC2\xA0";
-    while (true) {
-      at_ = std::min(text_.find_first_not_of(" \t\r\n,;[]()\"'", at_), text_.size());
-      if (text_.substr(at_).starts_with(kByteOrderMark)) {
-        at_ += kByteOrderMark.size();
-      } else if (text_.substr(at_).starts_with(kHardSpace)) {
-        at_ += kHardSpace.size();
-      } else {
-        return at_ < text_.size();
-      }
+    constexpr std::string_view kSeparators = " \t\r\n,;[]()\"'";
+    while (at_ < text_.size()) {
+      if (++steps_ % kStepsPerCheckpoint == 0) checkpoint_();
+      const std::string_view rest = text_.substr(at_);
+      if (absl::ascii_isalnum(rest[0])) return true;
+      const size_t skipped = rest.starts_with(kByteOrderMark)          ? kByteOrderMark.size()
+                             : rest.starts_with(kHardSpace)            ? kHardSpace.size()
+                             : kSeparators.find(rest[0]) != rest.npos ? 1 : 0;
+      if (skipped == 0) return true;
+      at_ += skipped;
     }
+    return false;
   }
 
   bool AtDigit() const { return at_ < text_.size() && absl::ascii_isdigit(text_[at_]); }
@@ -52,6 +54,8 @@ class Cursor {
   }
 
  private:
+  static constexpr int kStepsPerCheckpoint = 4096;
+
   [[noreturn]] void Fail(std::string_view expected) const {
     const unsigned char found = text_[at_];
     throw InvalidMoves(fmt::format("the moves have {} at character {}; expected {}",
@@ -61,7 +65,9 @@ class Cursor {
   }
 
   std::string_view text_;
+  Checkpoint checkpoint_;
   size_t at_ = 0;
+  size_t steps_ = 0;
 };
 
 void CheckCount(size_t moves) {
@@ -90,22 +96,24 @@ Play PlayNumbers(const Board& board, Cursor cursor) {
   return play;
 }
 
+// A run as long as the longest side is illegal on any board, so no more of it is kept.
 Moves ReadLetters(Cursor cursor) {
   Moves letters;
+  size_t total = 0;
   while (cursor.Advance()) {
     const Move move = cursor.Direction();
     const size_t count = cursor.AtDigit() ? cursor.Number() : 1;
     if (count == 0) throw InvalidMoves("a count after a letter must be at least 1");
-    CheckCount(letters.size() + count);
-    letters.insert(letters.end(), count, move);
+    CheckCount(total += count);
+    letters.insert(letters.end(), std::min<size_t>(count, kMaxSide), move);
   }
   return letters;
 }
 
-Play PlayLetters(const Board& board, Moves letters, Notation notation) {
+Play PlayLetters(const Board& board, Moves letters, Notation notation, Checkpoint checkpoint) {
   Play play{notation, std::move(letters), board};
   if (notation == Notation::kTile) std::ranges::transform(play.moves, play.moves.begin(), Opposite);
-  const size_t legal = play.reached.Replay(play.moves);
+  const size_t legal = Replay(play.reached, play.moves, checkpoint);
   if (legal < play.moves.size()) {
     const Move move = play.moves[legal];
     play.illegal =
@@ -119,16 +127,16 @@ Play PlayLetters(const Board& board, Moves letters, Notation notation) {
 
 }  // namespace
 
-Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation) {
-  Cursor cursor(text);
+Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation, Checkpoint checkpoint) {
+  Cursor cursor(text, checkpoint);
   if (!notation && (!cursor.Advance() || cursor.AtDigit())) notation = Notation::kNumbers;
   if (notation == Notation::kNumbers) return PlayNumbers(board, cursor);
   Moves letters = ReadLetters(cursor);
-  if (notation) return PlayLetters(board, std::move(letters), *notation);
+  if (notation) return PlayLetters(board, std::move(letters), *notation, checkpoint);
 
-  Play blank = PlayLetters(board, letters, Notation::kBlank);
-  Play tile = PlayLetters(board, std::move(letters), Notation::kTile);
-  if (blank.illegal.empty() != tile.illegal.empty()) return blank.illegal.empty() ? blank : tile;
+  Play blank = PlayLetters(board, letters, Notation::kBlank, checkpoint);
+  Play tile = PlayLetters(board, std::move(letters), Notation::kTile, checkpoint);
+  if (blank.illegal.empty() != tile.illegal.empty()) return std::move(blank.illegal.empty() ? blank : tile);
   throw InvalidMoves(
       (blank.illegal.empty()
            ? "the letters are legal both as moves of the blank and as moves of the tiles"

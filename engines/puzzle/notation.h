@@ -34,7 +34,8 @@ struct Play {
 // Reads tile numbers, or letters in either case with optional counts ("R3" is "RRR"). White space,
 // commas, semicolons, brackets and quotes only separate. Without a notation, letters must be legal
 // in exactly one meaning. Throws InvalidMoves; an illegal move is a result, not an error.
-Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation);
+Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation,
+ Checkpoint checkpoint = NoCheckpoint);
 
 // The moves must be legal.
 std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation);

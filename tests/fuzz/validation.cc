@@ -54,7 +54,7 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
   order.set_width(Number(data));
   order.set_height(Number(data));
   order.set_length(Number(data));
-  Require(ReadOrder(order, registry).length >= 0);
+  Require(ReadBoardSpec(order, registry).length >= 0);
 
   request.set_notation(v1::Notation(data.ConsumeIntegralInRange(-1, 4)));
   request.set_moves(data.ConsumeRemainingBytesAsString());

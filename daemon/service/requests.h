@@ -1,35 +1,26 @@
 // Validates requests. Every function throws Failure, naming the field, the cause and the fix.
 #pragma once
 
-#include <string>
-#include <utility>
-
 #include "daemon/host/failure.h"
 #include "daemon/solving/generator.h"
 #include "daemon/solving/search.h"
 #include "engines/puzzle/notation.h"
-#include "puzzle/v1/puzzle.pb.h"
+#include "proto/messages.h"
 
 namespace puzzle::daemon {
-
-// The operator's rules on time.
-struct TimePolicy {
-  double default_seconds = 10;
-  double max_seconds = kForever;
-};
 
 Board ReadBoard(const v1::Board& board, Reason reason = kInvalidBoard, const char* field = "board");
 Board ReadGoal(const v1::Goal& goal, Size size);
 Size ReadSize(uint32_t width, uint32_t height);
-Limits ReadLimits(const v1::Limits& limits, const TimePolicy& policy);
+Allowance ReadAllowance(const v1::Limits& limits, double default_seconds);
 Target ReadTarget(const v1::Target& target);
-Moves ReadKnownMoves(const std::string& letters);
-Play ReadPlay(const Board& board, const v1::VerifyRequest& request);
-Order ReadOrder(const v1::GenerateRequest& request, const Registry& registry);
+Moves ReadKnownMoves(std::string_view letters);
+Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint checkpoint);
+BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry);
 
 // The board, goal and engine of any request that has them.
-template <typename Request>
-Question ReadQuestion(const Request& request, const Registry& registry) {
+template <typename Message>
+Question ReadQuestion(const Message& request, const Registry& registry) {
   Board board = ReadBoard(request.board());
   Board goal = ReadGoal(request.goal(), board.size());
   return {std::move(board), std::move(goal), registry.Find(request.engine())};

@@ -9,8 +9,7 @@ namespace puzzle::daemon {
 
 Board ReadBoard(const v1::Board& board, Reason reason, const char* field) {
   try {
-    return {CheckedSize(board.width(), board.height()),
-            {board.tiles().data(), static_cast<size_t>(board.tiles_size())}};
+    return FromMessage(board);
   } catch (const InvalidBoard& invalid) {
     throw Failure(reason, fmt::format("in the {}, {}", field, invalid.what()), field);
   }
@@ -48,16 +47,15 @@ Size ReadSize(uint32_t width, uint32_t height) {
   }
 }
 
-Limits ReadLimits(const v1::Limits& limits, const TimePolicy& policy) {
-  const double seconds = limits.has_seconds() ? limits.seconds() : policy.default_seconds;
+Allowance ReadAllowance(const v1::Limits& limits, double default_seconds) {
+  const double seconds = limits.has_seconds() ? limits.seconds() : default_seconds;
   if (!(seconds > 0)) {
     throw Failure(
         kInvalidField,
         fmt::format("the time limit is {}; it must be above 0, or Infinity for none", seconds),
         "limits.seconds");
   }
-  const auto or_none = [](uint64_t limit) { return limit == 0 ? UINT64_MAX : limit; };
-  return {seconds, or_none(limits.nodes()), or_none(limits.memory_bytes()), policy.max_seconds};
+  return {seconds, limits.nodes() == 0 ? kForever : limits.nodes()};
 }
 
 Target ReadTarget(const v1::Target& target) {
@@ -72,26 +70,20 @@ Target ReadTarget(const v1::Target& target) {
                 "target.factor");
 }
 
-Moves ReadKnownMoves(const std::string& letters) {
+Moves ReadKnownMoves(std::string_view letters) {
   if (letters.size() > kMaxMoves) {
     throw Failure(kInvalidMoves, fmt::format("there are more than {} known moves", kMaxMoves),
                   "known_blank_moves");
   }
-  Moves moves(letters.size());
-  for (size_t i = 0; i < letters.size(); ++i) {
-    const std::optional<Move> move = MoveFromLetter(letters[i]);
-    if (!move) {
-      throw Failure(kInvalidMoves,
-                    fmt::format("known move {} is {}; each must be U, D, L or R", i + 1,
-                                Quoted(letters.substr(i, 1))),
-                    "known_blank_moves");
-    }
-    moves[i] = *move;
-  }
-  return moves;
+  Moves moves = ParseLetters(letters);
+  if (moves.size() == letters.size()) return moves;
+  throw Failure(kInvalidMoves,
+                fmt::format("known move {} is {}; each must be U, D, L or R", moves.size() + 1,
+                            Quoted(letters.substr(moves.size(), 1))),
+                "known_blank_moves");
 }
 
-Play ReadPlay(const Board& board, const v1::VerifyRequest& request) {
+Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint checkpoint) {
   if (!v1::Notation_IsValid(request.notation())) {
     throw Failure(kInvalidField, "there is no such notation; choose numbers, blank or tile",
                   "notation");
@@ -99,27 +91,27 @@ Play ReadPlay(const Board& board, const v1::VerifyRequest& request) {
   constexpr std::array<std::optional<Notation>, 4> kNotations = {std::nullopt, Notation::kNumbers,
                                                                  Notation::kBlank, Notation::kTile};
   try {
-    return ReadMoves(board, request.moves(), kNotations[request.notation()]);
+    return ReadMoves(board, request.moves(), kNotations[request.notation()], checkpoint);
   } catch (const InvalidMoves& invalid) {
     throw Failure(kInvalidMoves, invalid.what(), "moves");
   }
 }
 
-Order ReadOrder(const v1::GenerateRequest& request, const Registry& registry) {
-  Order order{.goal = ReadGoal(request.goal(), ReadSize(request.width(), request.height())),
+BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry) {
+  BoardSpec spec{.goal = ReadGoal(request.goal(), ReadSize(request.width(), request.height())),
               .count = std::max<uint64_t>(request.count(), 1),
               // Short enough to type, and to survive a JSON number.
               .seed = request.has_seed() ? request.seed() : std::random_device()(),
               .engine = registry.Find(request.engine())};
-  if (!request.has_length()) return order;
+  if (!request.has_length()) return spec;
   if (request.length() > kMaxMoves) {
     throw Failure(
         kImpossibleLength,
         fmt::format("no board needs more than {} moves; ask for a shorter length", kMaxMoves),
         "length");
   }
-  order.length = request.length();
-  return order;
+  spec.length = request.length();
+  return spec;
 }
 
 }  // namespace puzzle::daemon

@@ -1,4 +1,4 @@
-#include "daemon/host/bounds.h"
+#include "daemon/solving/bounds.h"
 
 #include <algorithm>
 #include <utility>
@@ -39,9 +39,9 @@ void Bounds::RaiseLower(int moves) {
   }
 }
 
-bool Bounds::Offer(Moves moves, const char* engine) {
+bool Bounds::Offer(Moves moves, const char* engine, Checkpoint checkpoint) {
   if (std::ssize(moves) >= length_) return true;
-  if (!Solves(board_, moves, goal_)) return false;
+  if (!Solves(board_, moves, goal_, checkpoint)) return false;
   const std::scoped_lock lock(mutex_);
   if (std::ssize(moves) < length_) {
     length_ = moves.size();

@@ -2,15 +2,13 @@
 
 #include <absl/strings/ascii.h>
 
-#include <algorithm>
+#include "daemon/host/runtime.h"
+#include "engines/puzzle/goal.h"
 
 namespace puzzle::daemon {
 namespace {
 
 static_assert(static_cast<int>(Limit::kEngine) == v1::LIMIT_ENGINE);
-
-// Keeps a reply within gRPC's default limit.
-constexpr size_t kMaxMistakes = 100'000;
 
 void Write(const Statistics& statistics, v1::Statistics& out) {
   out.set_nodes(statistics.nodes);
@@ -21,12 +19,6 @@ void Write(const Statistics& statistics, v1::Statistics& out) {
 }
 
 }  // namespace
-
-void Write(const Board& board, v1::Board& out) {
-  out.set_width(board.size().width);
-  out.set_height(board.size().height);
-  out.mutable_tiles()->Add(board.tiles().begin(), board.tiles().end());
-}
 
 void Write(const Engine& engine, v1::Engine& out) {
   out.set_name(engine.name);
@@ -85,25 +77,39 @@ void Write(const Analysis& analysis, const Statistics& statistics, v1::Analysis&
   if (analysis.upper_bound != PUZZLE_NO_BOUND) out.set_upper_bound(analysis.upper_bound);
   out.set_min_excess(analysis.min_excess);
   out.set_max_excess(analysis.max_excess);
-  const auto first = analysis.mistakes.begin();
-  out.mutable_mistakes()->Add(first, first + std::min(analysis.mistakes.size(), kMaxMistakes));
+  out.mutable_mistakes()->Add(analysis.mistakes.begin(), analysis.mistakes.end());
   out.set_unjudged_moves(analysis.unjudged_moves);
   out.set_limit(ToProto(analysis.limit));
   Write(statistics, *out.mutable_statistics());
 }
 
-void Write(const Progress& progress, int& sent_length, v1::Progress& out) {
-  const Answer& answer = progress.answer;
+void Write(const Question& question, const Play& play, v1::VerifyResponse& out) {
+  out.set_notation(static_cast<v1::Notation>(static_cast<int>(play.notation) + 1));
+  if (!play.illegal.empty()) out.set_first_illegal_move(play.moves.size() + 1);
+  out.set_illegal_reason(play.illegal);
+  out.set_solved(play.illegal.empty() && play.reached == question.goal);
+  ToMessage(play.reached, *out.mutable_reached());
+  out.set_length(play.moves.size());
+  out.set_slides(CountSlides(play.moves));
+  out.set_solvable(IsSolvable(question.board, question.goal));
+}
+
+void ProgressWriter::Write(v1::Progress& out) {
+  const Answer answer = search_.SoFar();
+  const Statistics now = context_.statistics();
+  const Statistics last = std::exchange(last_statistics_, now);
   out.set_lower_bound(answer.lower_bound);
-  if (answer.length() < sent_length) {
-    sent_length = answer.length();
+  if (answer.length() < std::exchange(last_length_, answer.length())) {
     out.set_blank_moves(Letters(answer.solution->moves));
   }
-  out.set_engine(answer.engine);
-  out.set_nodes(progress.statistics.nodes);
-  out.set_search_seconds(progress.statistics.search_seconds);
-  out.set_nodes_per_second(progress.nodes_per_second);
-  for (const TableInfo& table : progress.tables) Write(table, *out.add_tables());
+  out.set_engine(search_.searching_engine());
+  out.set_nodes(now.nodes);
+  out.set_search_seconds(now.search_seconds);
+  const double seconds = now.search_seconds - last.search_seconds;
+  if (seconds > 0) out.set_nodes_per_second((now.nodes - last.nodes) / seconds);
+  for (const TableInfo& table : context_.runtime().tables.List(/*read_folder=*/false)) {
+    if (table.progress) daemon::Write(table, *out.add_tables());
+  }
 }
 
 }  // namespace puzzle::daemon

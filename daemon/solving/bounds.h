@@ -1,4 +1,5 @@
-// What is known about one board, whichever engines found it.
+// What is known about one board, whichever engines found it. A solution counts only once it has been
+// replayed here, and is shortest only when its length equals the lower bound.
 #pragma once
 
 #include <atomic>
@@ -42,7 +43,7 @@ class Bounds {
 
   // Keeps the moves, which are the board's own, if they are an improvement. False if they would be
   // one but do not solve the board.
-  bool Offer(Moves moves, const char* engine);
+  bool Offer(Moves moves, const char* engine, Checkpoint checkpoint = NoCheckpoint);
 
  private:
   const Board& board_;

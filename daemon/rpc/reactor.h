@@ -1,0 +1,36 @@
+// Connects gRPC's calls to the service. Every method is served as a stream of raw messages, so that
+// the service decides when one is read, and reports one that cannot be parsed.
+#pragma once
+
+#include <grpcpp/server_builder.h>
+
+#include <thread>
+
+#include "daemon/service/service.h"
+
+namespace puzzle::daemon {
+
+inline constexpr const char* kServiceName = "puzzle.v1.PuzzleSolver";
+
+// It polls a completion queue on threads of its own, because those of gRPC's callback API sleep for
+// 100 ms after an idle second.
+class GrpcService final : public grpc::Service {
+ public:
+  // Registers itself with `builder`. Keeps the reference to `service`.
+  GrpcService(daemon::Service& service, grpc::ServerBuilder& builder);
+  // Shut the server down first.
+  ~GrpcService() override;
+
+  // Call it once the server has started.
+  void Start();
+
+ private:
+  class Reactor;
+
+  daemon::Service& service_;
+  const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  std::vector<std::string> paths_;  // Of each method.
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace puzzle::daemon

@@ -1,0 +1,78 @@
+#include "daemon/service/monitor.h"
+
+#include <malloc.h>
+#include <spdlog/spdlog.h>
+
+#include <map>
+
+#include "daemon/service/call.h"
+
+namespace puzzle::daemon {
+namespace {
+
+// A client can send a few megabytes in one tick.
+constexpr std::chrono::duration<double> kTick{0.004};
+constexpr std::chrono::seconds kUpkeepPeriod{1};
+// What the program, its libraries and its threads may take beside the budget. It is well under the
+// 64 MiB that the daemon promises, to leave room for what arrives before the next tick.
+constexpr uint64_t kBaseBytes = 36 << 20;
+// Memory that nothing has reserved may take this fraction of the budget.
+constexpr uint64_t kUnreservedDivisor = 4;
+
+}  // namespace
+
+Monitor::Monitor(Service& service, std::function<uint64_t()> resident_bytes,
+                 std::function<void(bool)> on_health)
+    : service_(service),
+      resident_bytes_(std::move(resident_bytes)),
+      on_health_(std::move(on_health)),
+      unreserved_(service.runtime.budget),
+      thread_([this](const std::stop_token& stop) { Run(stop); }) {}
+
+void Monitor::Run(const std::stop_token& stop) {
+  Runtime& runtime = service_.runtime;
+  for (double upkeep_at = 0; !stop.stop_requested(); std::this_thread::sleep_for(kTick)) {
+    if (service_.IdleSeconds() > kUpkeepPeriod.count()) service_.AwaitCall(stop, kUpkeepPeriod);
+    const auto calls = service_.calls();
+    for (const auto& call : calls) call->Flush();
+    if (!ChargeUnreservedMemory()) {
+      malloc_trim(0);
+      if (!ChargeUnreservedMemory()) ShedCalls(calls);
+    }
+    if (runtime.Now() < upkeep_at) continue;
+    upkeep_at = runtime.Now() + kUpkeepPeriod.count();
+    malloc_trim(0);
+    runtime.tables.RecordUse();
+    runtime.scheduler.FindStalled();
+    on_health_(runtime.scheduler.load().stalled < runtime.scheduler.threads());
+  }
+}
+
+// gRPC buffers each message whole before it tells its size, so that memory cannot be reserved in
+// advance. Instead, whatever is resident beyond the reservations is charged to the budget here.
+// Returns false if the budget cannot bear it.
+bool Monitor::ChargeUnreservedMemory() {
+  const Budget& budget = service_.runtime.budget;
+  const uint64_t accounted = kBaseBytes + budget.used() - unreserved_.bytes();
+  const uint64_t excess = std::max(resident_bytes_(), accounted) - accounted;
+  const uint64_t share = budget.limit() / kUnreservedDivisor;
+  return unreserved_.TryResize(std::min(excess, share), Priority::kSmall) && excess <= share;
+}
+
+// Refuses half of the calls whose clients keep buffers waiting, the newest first, so that the
+// oldest can finish. A batch may be merely idle, so other calls go first.
+void Monitor::ShedCalls(const std::vector<std::shared_ptr<Call>>& calls) const {
+  const double cutoff = service_.runtime.Now() - kTick.count();
+  std::multimap<double, Call*, std::greater<>> batches, others;
+  for (const auto& call : calls) {
+    const double since = call->WaitingSince();
+    if (since > cutoff) continue;
+    (call->method().kind == Method::Kind::kBatch ? batches : others).emplace(since, call.get());
+  }
+  const auto& waiting = others.empty() ? batches : others;
+  const size_t count = (waiting.size() + 1) / 2;
+  if (count > 0) spdlog::warn("event=calls_refused count={} cause=\"no memory for buffers\"", count);
+  std::for_each_n(waiting.begin(), count, [](auto& entry) { entry.second->Abandon(NoMemoryNow()); });
+}
+
+}  // namespace puzzle::daemon
