@@ -57,21 +57,9 @@ add_subdirectory(engines)
 add_subdirectory(proto)
 add_subdirectory(daemon)
 add_subdirectory(client)
+add_subdirectory(daemon/packaging)
 
 if(PUZZLE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/puzzle)
-install(DIRECTORY docs DESTINATION share/doc/puzzle)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The puzzle maintainers")
-set(CPACK_SET_DESTDIR ON)  # So that the systemd unit sees the final prefix.
-set(CPACK_INSTALL_PREFIX /usr)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-include(CPack)

@@ -5,7 +5,7 @@ puzzle_library(client_text
     input/board_reader.cc input/extent.cc input/line.cc input/rows.cc input/source.cc
     input/splitter.cc
     output/console.cc output/drawing.cc output/svg.cc output/words.cc
-  LINKS puzzle_rules absl::strings fmt::fmt)
+  LINKS puzzle_address puzzle_rules absl::strings fmt::fmt)
 
 if(NOT PUZZLE_RPC)
   return()

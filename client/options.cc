@@ -1,7 +1,7 @@
 #include "client/options.h"
 
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -12,6 +12,8 @@
 
 #include "client/input/line.h"
 #include "client/input/source.h"
+#include "proto/address.h"
+#include "proto/bytes.h"
 
 namespace puzzle::cli {
 namespace {
@@ -157,7 +159,6 @@ class Grammar {
                     "unix:PATH, HOST:PORT or a list (default: $PUZZLE_SERVER, or your own)")
         ->type_name("ADDRESS")
         ->allow_extra_args(false)
-        ->delimiter(',')
         ->group(kServerGroup);
     auto* tls = app_.add_flag("--tls", server.tls, "Use TLS, as is the default beyond loopback");
     auto* authority = file("--tls-ca", server.authority_file, "Trust this CA, not the system's");
@@ -247,9 +248,13 @@ class Grammar {
          fmt::format("For each board's search, or none (default: {})", default_seconds))
         ->type_name("SECONDS");
     Number("--node-limit", options_.nodes, uint64_t{1}, "Boards that each search may generate");
-    app_.add_option("--memory-limit", options_.memory_bytes, "For each search, as in 500MiB")
-        ->transform(CLI::AsSizeValue(true).description(""))
-        ->type_name("SIZE");
+    const auto take_bytes = [&bytes = options_.memory_bytes](const std::string& text) {
+      const std::optional<uint64_t> read = ParseBytes(text);
+      if (!read)
+        throw UsageError("--memory-limit is " + Quote(text) + "; give a size, as in 1.5GiB");
+      bytes = *read;
+    };
+    Text("--memory-limit", take_bytes, "For each search, as in 500MiB")->type_name("SIZE");
   }
 
   void Search(const char* default_seconds) {
@@ -310,6 +315,23 @@ void AddCommands(CLI::App& app, Options& options) {
   add(app, "stop", Command::kStop, &Grammar::Nothing, "Stop the daemon", "stop");
 }
 
+// Splits lists at commas. After a socket's path, a comma is a part of it unless an address follows.
+std::vector<std::string> SplitAddresses(const std::vector<std::string>& lists) {
+  std::vector<std::string> addresses;
+  for (const std::string& list : lists) {
+    bool in_path = false;
+    for (const std::string& part : std::vector<std::string>(absl::StrSplit(list, ','))) {
+      if (in_path && !SocketPath(part) && !ParseHostAndPort(part)) {
+        addresses.back() += "," + part;
+      } else if (!part.empty()) {
+        addresses.push_back(part);
+        in_path = SocketPath(part).has_value();
+      }
+    }
+  }
+  return addresses;
+}
+
 void CheckCombination(const Options& options) {
   if ((options.steps || options.play) && options.form != Form::kText) {
     throw UsageError("--steps and --play go only with --print text");
@@ -356,8 +378,9 @@ std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
   }
   const char* server = std::getenv("PUZZLE_SERVER");
   if (options.server.addresses.empty() && server != nullptr && *server != '\0') {
-    options.server.addresses = absl::StrSplit(server, ',');
+    options.server.addresses = {server};
   }
+  options.server.addresses = SplitAddresses(options.server.addresses);
   CheckCombination(options);
   return options;
 }

@@ -13,11 +13,17 @@ puzzle_library(daemon_core
     Boost::headers spdlog::spdlog Threads::Threads ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(daemon_core PRIVATE BOOST_DLL_USE_STD_FS)
 
+# What the daemon asks of the operating system. It is free of gRPC too.
+puzzle_library(daemon_system
+  SOURCES rpc/listener.cc system_limits.cc
+  LINKS puzzle_address fmt::fmt spdlog::spdlog Threads::Threads)
+
 if(NOT PUZZLE_RPC)
   return()
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 
 # From messages to work and back, with no network.
@@ -26,17 +32,15 @@ puzzle_library(daemon_planner
   LINKS daemon_core puzzle_proto)
 
 add_executable(puzzled
-  main.cc options.cc rpc/front_desk.cc rpc/metrics.cc rpc/server.cc rpc/service.cc rpc/traffic.cc)
+  logging.cc main.cc options.cc
+  rpc/front_desk.cc rpc/metrics.cc rpc/server.cc rpc/service.cc rpc/traffic.cc)
 target_link_libraries(puzzled PRIVATE
-  daemon_planner puzzle_health gRPC::grpc++_reflection CLI11::CLI11 prometheus-cpp::pull)
+  daemon_planner daemon_system puzzle_health gRPC::grpc++_reflection CLI11::CLI11 OpenSSL::SSL
+  prometheus-cpp::core $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
+  $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
 target_compile_definitions(puzzled PRIVATE
   PUZZLE_VERSION="${PROJECT_VERSION}" PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
 # Parsing runs once, and its header takes long to optimise.
 set_source_files_properties(options.cc PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(puzzled engines)
 install(TARGETS puzzled)
-
-# The unit names the program by its path, and the prefix is known only when installing.
-install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/puzzled.service.in\"
-  \"${CMAKE_CURRENT_BINARY_DIR}/puzzled.service\" @ONLY)")
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/puzzled.service DESTINATION lib/systemd/system)

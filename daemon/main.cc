@@ -1,7 +1,6 @@
 // puzzled's life: start, serve until told to stop or idle, and shut down in time.
 #include <absl/synchronization/mutex.h>
 #include <malloc.h>
-#include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,10 +9,12 @@
 #include <csignal>
 #include <thread>
 
+#include "daemon/logging.h"
 #include "daemon/options.h"
 #include "daemon/rpc/metrics.h"
 #include "daemon/rpc/server.h"
 #include "daemon/rpc/service.h"
+#include "daemon/system_limits.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -98,12 +99,11 @@ void Serve(const Options& options, const sigset_t& signals) {
 
 int main(int argc, char** argv) try {
   const sigset_t signals = puzzle::daemon::SetUpProcess();
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("puzzled"));
-  spdlog::set_pattern("time=%Y-%m-%dT%H:%M:%S.%eZ level=%l %v", spdlog::pattern_time_type::utc);
-  const auto parsed = puzzle::daemon::ParseOptions(argc, argv);
+  auto parsed = puzzle::daemon::ParseOptions(argc, argv);
   if (const int* status = std::get_if<int>(&parsed)) return *status;
-  const auto& options = std::get<puzzle::daemon::Options>(parsed);
-  spdlog::set_level(spdlog::level::from_str(options.log_level));
+  auto& options = std::get<puzzle::daemon::Options>(parsed);
+  puzzle::daemon::SetUpLogging(options.log_level);
+  options.resources.memory_limit = puzzle::daemon::FitAddressSpace(options.resources.memory_limit);
   puzzle::daemon::Serve(options, signals);
   return 0;
 } catch (const std::exception& error) {

@@ -1,11 +1,14 @@
 #include "daemon/options.h"
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
-#include <cstdlib>
-#include <thread>
+#include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <cstdlib>
+
+#include "daemon/system_limits.h"
 #include "proto/address.h"
+#include "proto/bytes.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -19,6 +22,30 @@ std::filesystem::path DefaultCacheDir() {
   throw std::runtime_error("neither XDG_CACHE_HOME nor HOME is set; give --cache-dir");
 }
 
+void AddBytes(CLI::App& app, const char* name, uint64_t& bytes, uint64_t least, const char* help) {
+  const auto take = [=, &bytes](const std::string& text) {
+    const std::optional<uint64_t> read = ParseBytes(text);
+    if (!read || *read < least || *read > uint64_t{1} << 50) {
+      throw CLI::ValidationError(
+          name, fmt::format("give a size from {}MiB to 1PiB, as in 1.5GiB", least >> 20));
+    }
+    bytes = *read;
+  };
+  app.add_option_function<std::string>(name, take, help)->type_name("SIZE");
+}
+
+// Throws std::runtime_error unless the address is HOST:PORT, and is on loopback or may be `beyond`.
+void CheckTcpAddress(const std::string& address, bool beyond, const char* forms, const char* fix) {
+  if (!ParseHostAndPort(address)) {
+    throw std::runtime_error(
+        fmt::format("cannot listen on {}; give {}, with a port up to 65535", address, forms));
+  }
+  if (!beyond && !IsLoopback(address)) {
+    throw std::runtime_error(
+        fmt::format("{} is beyond loopback; give {} on a network that you trust", address, fix));
+  }
+}
+
 void AddResourceOptions(CLI::App& app, ResourceOptions& options) {
   app.add_option("--engine-dir", options.engine_dir,
                  "Where the plugins are (default: ../" PUZZLE_ENGINE_DIR " from this program)")
@@ -26,16 +53,16 @@ void AddResourceOptions(CLI::App& app, ResourceOptions& options) {
       ->type_name("DIR");
   app.add_option("--cache-dir", options.cache_dir,
                  "Where tables are kept (default: ~/.cache/puzzle)")
+      ->take_last()  // The systemd unit gives one before the operator's options.
       ->type_name("DIR");
-  options.threads = std::max(1U, std::thread::hardware_concurrency());
-  app.add_option("--threads", options.threads, "Threads that search at once (default: every core)")
+  AddBytes(app, "--cache-limit", options.cache_limit, 0, "For the tables on disk (default: 4GiB)");
+  options.threads = DefaultThreads();
+  app.add_option("--threads", options.threads,
+                 "Threads that search at once (default: usable cores)")
       ->check(CLI::Range(1, 1024));
   options.memory_limit = DefaultMemoryLimit();
-  app.add_option("--memory-limit", options.memory_limit,
-                 "For all searches and tables, as in 2GiB (default: half of the memory)")
-      ->transform(CLI::AsSizeValue(true).description(""))
-      ->check(CLI::Range(uint64_t{16} << 20, uint64_t{1} << 50).description(""))
-      ->type_name("SIZE");
+  AddBytes(app, "--memory-limit", options.memory_limit, kLeastMemoryLimit,
+           "For all searches and tables, as in 2GiB (default: half of the memory)");
   app.add_option("--queue-limit", options.max_callers,
                  "Calls that may search or wait at once, and streams that may be open")
       ->check(CLI::Range(2, 100'000).description(""))
@@ -94,9 +121,16 @@ std::variant<Options, int> ParseOptions(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
-  if (!options.metrics_address.empty() && !options.listen.plaintext &&
-      !IsLoopback(options.metrics_address)) {
-    throw std::runtime_error("metrics are plain text, so beyond loopback they need --plaintext");
+  if (std::isinf(options.idle_exit_seconds)) options.idle_exit_seconds = 0;
+  const ListenOptions& listen = options.listen;
+  for (const std::string& address : listen.addresses) {
+    if (SocketPath(address)) continue;
+    CheckTcpAddress(address, listen.plaintext || !listen.certificate.empty(),
+                    "unix:PATH or HOST:PORT", "--tls-cert and --tls-key, or --plaintext");
+  }
+  if (!options.metrics_address.empty()) {
+    CheckTcpAddress(options.metrics_address, listen.plaintext, "--metrics HOST:PORT",
+                    "--plaintext");
   }
   if (options.listen.addresses.empty()) {
     options.listen.addresses = {"unix:" + DefaultSocket().string()};

@@ -22,7 +22,8 @@ struct Options {
 };
 
 // The options, with every default filled in; or, having printed help, the version or a complaint,
-// the exit status. Throws std::runtime_error if a default cannot be found.
+// the exit status. Throws std::runtime_error if an address is malformed or unsafe, or a default
+// cannot be found.
 std::variant<Options, int> ParseOptions(int argc, char** argv);
 
 }  // namespace puzzle::daemon

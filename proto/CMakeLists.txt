@@ -22,6 +22,8 @@ add_custom_command(
   DEPENDS ${protos}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
+puzzle_library(puzzle_address SOURCES address.cc LINKS absl::strings)
+
 # The messages alone, for code that must not see gRPC.
 puzzle_library(puzzle_messages SOURCES ${messages} LINKS puzzle_rules protobuf::libprotobuf)
 target_include_directories(puzzle_messages SYSTEM PUBLIC ${out})
@@ -29,7 +31,7 @@ if(NOT PUZZLE_RPC)
   return()
 endif()
 
-puzzle_library(puzzle_proto SOURCES address.cc ${rpc} LINKS puzzle_messages gRPC::grpc++)
+puzzle_library(puzzle_proto SOURCES ${rpc} LINKS puzzle_address puzzle_messages gRPC::grpc++)
 
 # Nothing calls into it, so the linker would drop it from a static library.
 add_library(puzzle_health OBJECT ${health})

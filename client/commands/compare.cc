@@ -35,7 +35,7 @@ struct Entrant {
 
 std::vector<Entrant> ChooseEntrants(Session& session) {
   std::vector<Entrant> loaded;
-  const v1::ListEnginesResponse list = session.connection.Call(v1::ListEnginesRequest());
+  const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
   for (const v1::Engine& engine : list.engines())
     loaded.push_back({engine.name(), engine.max_cells()});
   if (session.options.engines.empty()) return loaded;
@@ -82,7 +82,7 @@ Exit CompareOn(const Entry& entry, std::vector<Entrant>& entrants, v1::SolveRequ
     }
     session.console.ShowProgress(fmt::format("line {}: {}", entry.line, entrant.name));
     request.set_engine(entrant.name);
-    const v1::SolveResponse response = session.connection.Call(request);
+    const v1::SolveResponse response = session.connection.Call(&Stub::Solve, request);
     entrant.Add(response);
     if (response.outcome() != v1::OUTCOME_NO_SOLUTION_YET) status = Exit::kDone;
     rows.push_back(RowOf(entrant.name, response));

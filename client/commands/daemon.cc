@@ -54,7 +54,7 @@ std::string Text(const v1::GetStatusResponse& status, const Route& route) {
 }  // namespace
 
 Exit ListEngines(Session& session) {
-  const v1::ListEnginesResponse list = session.connection.Call(v1::ListEnginesRequest());
+  const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
   std::vector<std::vector<std::string>> rows = {
       {"engine", "proves", "improves", "cells", "method"}};
   for (const v1::Engine& engine : list.engines()) {
@@ -73,7 +73,7 @@ Exit ShowStatus(Session& session) {
     throw std::runtime_error("no daemon is running on " + route.shown +
                              "; `puzzle solve` starts one");
   }
-  const v1::GetStatusResponse status = session.connection.Call(v1::GetStatusRequest());
+  const v1::GetStatusResponse status = session.connection.Call(&Stub::GetStatus);
   session.console.Write(session.options.form == Form::kJson ? JsonLine(status)
                                                             : Text(status, route));
   return Exit::kDone;
@@ -85,7 +85,7 @@ Exit Stop(Session& session) {
     session.console.Write("No daemon is running.\n");
     return Exit::kDone;
   }
-  session.connection.Call(v1::StopRequest());
+  session.connection.Call(&Stub::Stop);
   if (route.socket && !AwaitExit(*route.socket)) {
     throw std::runtime_error("the daemon is stopping, but has not exited after a minute");
   }

@@ -19,7 +19,7 @@ Exit Generate(Session& session) {
 
   uint64_t made = 0;
   v1::Limit limit = v1::LIMIT_UNSPECIFIED;
-  session.connection.Call(request, [&](const v1::GenerateResponse& response) {
+  session.connection.Call(&Stub::Generate, request, [&](const v1::GenerateResponse& response) {
     for (const v1::Board& board : response.boards())
       console.Print("{}\n", FromMessage(board).ToString());
     console.Flush();

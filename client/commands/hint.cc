@@ -88,7 +88,7 @@ Exit Hint(Session& session) {
     const Board& board = *entry.board;
     ToMessage(board, *request.mutable_board());
     request.set_known_blank_moves(KnownMoves(board, known, options));
-    const v1::HintResponse hint = session.connection.Call(request);
+    const v1::HintResponse hint = session.connection.Call(&Stub::Hint, request);
     if (options.form == Form::kText) {
       Draw(board, goal.Of(board), console);
       console.Write(Text(board, hint, options));

@@ -97,7 +97,8 @@ Exit ListSolutions(Session& session) {
   return ForEachBoard(session, [&](const Entry& entry) {
     ToMessage(*entry.board, *request.mutable_board());
     List list(session, entry, goal);
-    session.connection.Call(request, [&](const auto& response) { list.Add(response); });
+    session.connection.Call(&Stub::ListSolutions, request,
+                            [&](const auto& response) { list.Add(response); });
     return list.status();
   });
 }

@@ -1,5 +1,5 @@
 // puzzle solve
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -78,10 +78,9 @@ class Printer : public BatchListener {
  private:
   // False if every other board would fail alike.
   bool PrintError(const Entry& entry, const v1::Error& error) {
-    constexpr int kInvalidArgument = 3;  // gRPC's codes.
-    constexpr int kNotFound = 5;
     ReportFault(session_, entry.line, error.message());
-    const bool bad = !entry.board || error.code() == kInvalidArgument || error.code() == kNotFound;
+    const bool bad =
+        !entry.board || error.code() == grpc::INVALID_ARGUMENT || error.code() == grpc::NOT_FOUND;
     status_ = std::max(status_, bad ? Exit::kBadInput : Exit::kFailed);
     return error.reason() != "UNKNOWN_ENGINE";
   }

@@ -56,18 +56,19 @@ Exit Prepare(Session& session) {
   request.set_engine(Printable(options.engine));
   const std::string size = options.size->ToString();
   Tables tables;
-  session.connection.Call(request, [&](const v1::PrepareTablesResponse& response) {
-    tables = response.tables();
-    session.console.ShowProgress(
-        fmt::format("{} {}: {}", Bar(ShareReady(tables)), size, Amount(tables)));
-  });
+  session.connection.Call(
+      &Stub::PrepareTables, request, [&](const v1::PrepareTablesResponse& response) {
+        tables = response.tables();
+        session.console.ShowProgress(
+            fmt::format("{} {}: {}", Bar(ShareReady(tables)), size, Amount(tables)));
+      });
   session.console.Write(tables.empty() ? size + " needs no tables.\n"
                                        : fmt::format("{} is ready: {}.\n", size, Amount(tables)));
   return Exit::kDone;
 }
 
 Exit ListTables(Session& session) {
-  const v1::ListTablesResponse list = session.connection.Call(v1::ListTablesRequest());
+  const v1::ListTablesResponse list = session.connection.Call(&Stub::ListTables);
   if (session.options.form == Form::kJson) {
     for (const v1::Table& table : list.tables()) session.console.Write(JsonLine(table));
     return Exit::kDone;
@@ -86,7 +87,8 @@ Exit DeleteTables(Session& session) {
   v1::DeleteTablesRequest request;
   for (const std::string& key : session.options.keys) request.add_keys(Printable(key));
   request.set_all(session.options.all);
-  session.console.Print("Deleted {}.\n", Amount(session.connection.Call(request).tables()));
+  session.console.Print("Deleted {}.\n",
+                        Amount(session.connection.Call(&Stub::DeleteTables, request).tables()));
   return Exit::kDone;
 }
 

@@ -1,5 +1,5 @@
 // puzzle verify
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -42,7 +42,7 @@ v1::VerifyResponse Ask(Session& session, const Board& board, const Goal& goal) {
   request.set_notation(shortened ? v1::NOTATION_BLANK
                                  : kNotations[static_cast<int>(play.notation)]);
   request.set_skip_analysis(options.skip_analysis || !play.illegal.empty());
-  v1::VerifyResponse reply = session.connection.Call(request);
+  v1::VerifyResponse reply = session.connection.Call(&Stub::Verify, request);
   if (!shortened) return reply;
   reply.set_notation(kNotations[static_cast<int>(play.notation)]);
   reply.set_solves_in_other_notation(false);

@@ -10,8 +10,8 @@
 #include <array>
 #include <cstring>
 
-#include "client/descriptor.h"
 #include "client/failure.h"
+#include "proto/descriptor.h"
 
 namespace puzzle::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "client/descriptor.h"
 #include "client/failure.h"
 #include "client/interrupt.h"
+#include "proto/descriptor.h"
 
 namespace puzzle::cli {
 namespace {

@@ -1,7 +1,7 @@
 // Standard output and standard error.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <string>

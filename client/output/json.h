@@ -4,6 +4,7 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <cmath>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -23,7 +24,7 @@ class Json {
     } else if constexpr (std::integral<Value>) {
       writer.Uint64(value);
     } else if constexpr (std::floating_point<Value>) {
-      writer.Double(value);
+      std::isfinite(value) ? writer.Double(value) : writer.Null();
     } else if constexpr (std::convertible_to<Value, std::string_view>) {
       const std::string_view text = value;
       writer.String(text.data(), text.size());

@@ -6,17 +6,14 @@
 
 #include <chrono>
 #include <cstdlib>
-#include <mutex>
 #include <thread>
 
 #include "client/rpc/private_daemon.h"
-#include "puzzle/v1/puzzle.grpc.pb.h"
 
 namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using Stub = v1::PuzzleSolver::Stub;
 
 // For a private daemon, which may exit for idleness just as a call arrives.
 constexpr int kPrivateAttempts = 6;
@@ -40,7 +37,7 @@ std::shared_ptr<grpc::Channel> Dial(const Route& route) {
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // A new channel forgets old failures.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  // Finds a server whose machine has vanished. Servers refuse pings more often than five minutes.
+  // Finds a server whose machine has vanished. Old daemons allow a ping every five minutes.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 6 * 60'000);
   if (route.spreads) arguments.SetServiceConfigJSON(kSpreadingConfig);
   if (!route.name.empty()) arguments.SetSslTargetNameOverride(route.name);
@@ -122,125 +119,41 @@ class GrpcBatchStream : public BatchStream {
 
 }  // namespace
 
-class Connection::Channel {
- public:
-  Channel(const ServerOptions& options, bool may_start)
-      : route(options), starts_(may_start && route.is_default) {
-    // The CLI explains failures itself.
-    setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
-  }
-
-  // With `again`, a private daemon is looked for afresh.
-  std::shared_ptr<grpc::Channel> Get(bool again, bool for_streams = false) {
-    const std::lock_guard lock(mutex_);
-    if (channel_ && !(again && starts_)) return channel_;
-    if (starts_) EnsureDaemon(*route.socket);
-    channel_ = Dial(route);
-    if (route.spreads && for_streams) AwaitServers(*channel_);
-    return channel_;
-  }
-
-  template <typename Request, typename Response>
-  Response Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                 const Request& request) {
-    Response response;
-    Attempt([&](Stub& stub, grpc::ClientContext& context, bool& /*heard*/) {
-      return (stub.*method)(&context, request, &response);
-    });
-    return response;
-  }
-
-  template <typename Method, typename Request, typename Response>
-  void Stream(Method method, const Request& request, const Receiver<Response>& receive) {
-    Attempt([&](Stub& stub, grpc::ClientContext& context, bool& heard) {
-      const auto stream = (stub.*method)(&context, request);
-      for (Response response; stream->Read(&response); heard = true) receive(response);
-      return stream->Finish();
-    });
-  }
-
-  const Route route;
-
- private:
-  void Attempt(const std::function<grpc::Status(Stub&, grpc::ClientContext&, bool&)>& call) {
-    for (int attempt = 1;; ++attempt) {
-      Stub stub(Get(attempt > 1));
-      grpc::ClientContext context;
-      bool heard = false;
-      const grpc::Status status = call(stub, context, heard);
-      const grpc::StatusCode code = status.error_code();
-      if (status.ok()) return;
-      if (code == grpc::INVALID_ARGUMENT || code == grpc::NOT_FOUND) {
-        throw UsageError(status.error_message());
-      }
-      if (code != grpc::UNAVAILABLE || !starts_ || heard || attempt == kPrivateAttempts) {
-        throw std::runtime_error(Describe(status, route, heard));
-      }
-      std::this_thread::sleep_for(100ms * (1 << attempt));
-    }
-  }
-
-  const bool starts_;
-  std::mutex mutex_;
-  std::shared_ptr<grpc::Channel> channel_;
-};
-
 Connection::Connection(const ServerOptions& options, bool may_start)
-    : channel_(std::make_unique<Channel>(options, may_start)) {}
-
-Connection::~Connection() = default;
-
-v1::SolveResponse Connection::Call(const v1::SolveRequest& request) {
-  return channel_->Unary(&Stub::Solve, request);
-}
-
-v1::HintResponse Connection::Call(const v1::HintRequest& request) {
-  return channel_->Unary(&Stub::Hint, request);
-}
-
-v1::VerifyResponse Connection::Call(const v1::VerifyRequest& request) {
-  return channel_->Unary(&Stub::Verify, request);
-}
-
-v1::ListEnginesResponse Connection::Call(const v1::ListEnginesRequest& request) {
-  return channel_->Unary(&Stub::ListEngines, request);
-}
-
-v1::ListTablesResponse Connection::Call(const v1::ListTablesRequest& request) {
-  return channel_->Unary(&Stub::ListTables, request);
-}
-
-v1::DeleteTablesResponse Connection::Call(const v1::DeleteTablesRequest& request) {
-  return channel_->Unary(&Stub::DeleteTables, request);
-}
-
-v1::GetStatusResponse Connection::Call(const v1::GetStatusRequest& request) {
-  return channel_->Unary(&Stub::GetStatus, request);
-}
-
-v1::StopResponse Connection::Call(const v1::StopRequest& request) {
-  return channel_->Unary(&Stub::Stop, request);
-}
-
-void Connection::Call(const v1::ListSolutionsRequest& request,
-                      const Receiver<v1::ListSolutionsResponse>& receive) {
-  channel_->Stream(&Stub::ListSolutions, request, receive);
-}
-
-void Connection::Call(const v1::GenerateRequest& request,
-                      const Receiver<v1::GenerateResponse>& receive) {
-  channel_->Stream(&Stub::Generate, request, receive);
-}
-
-void Connection::Call(const v1::PrepareTablesRequest& request,
-                      const Receiver<v1::PrepareTablesResponse>& receive) {
-  channel_->Stream(&Stub::PrepareTables, request, receive);
+    : route_(options), starts_(may_start && route_.is_default) {
+  setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);  // The CLI explains failures itself.
 }
 
 std::unique_ptr<BatchStream> Connection::OpenBatch(bool again) {
-  return std::make_unique<GrpcBatchStream>(channel_->Get(again, /*for_streams=*/true), route());
+  return std::make_unique<GrpcBatchStream>(Channel(again, /*for_streams=*/true), route_);
 }
 
-const Route& Connection::route() const { return channel_->route; }
+std::shared_ptr<grpc::Channel> Connection::Channel(bool again, bool for_streams) {
+  const std::lock_guard lock(mutex_);
+  if (channel_ && !(again && starts_)) return channel_;
+  if (starts_) EnsureDaemon(*route_.socket);
+  channel_ = Dial(route_);
+  if (route_.spreads && for_streams) AwaitServers(*channel_);
+  return channel_;
+}
+
+void Connection::Attempt(
+    const std::function<grpc::Status(Stub&, grpc::ClientContext&, bool&)>& call) {
+  for (int attempt = 1;; ++attempt) {
+    Stub stub(Channel(attempt > 1, /*for_streams=*/false));
+    grpc::ClientContext context;
+    bool heard = false;
+    const grpc::Status status = call(stub, context, heard);
+    const grpc::StatusCode code = status.error_code();
+    if (status.ok()) return;
+    if (code == grpc::INVALID_ARGUMENT || code == grpc::NOT_FOUND) {
+      throw UsageError(status.error_message());
+    }
+    if (code != grpc::UNAVAILABLE || !starts_ || heard || attempt == kPrivateAttempts) {
+      throw std::runtime_error(Describe(status, route_, heard));
+    }
+    std::this_thread::sleep_for(100ms * (1 << attempt));
+  }
+}
 
 }  // namespace puzzle::cli

@@ -1,14 +1,17 @@
-// The daemon's RPCs, with gRPC out of sight.
+// The daemon's RPCs.
 #pragma once
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "client/rpc/route.h"
-#include "puzzle/v1/puzzle.pb.h"
+#include "puzzle/v1/puzzle.grpc.pb.h"
 
 namespace puzzle::cli {
+
+using Stub = v1::PuzzleSolver::Stub;
 
 // Why a stream ended before its boards were answered.
 struct Breakdown {
@@ -40,37 +43,48 @@ class BatchStream {
 // std::runtime_error if it fails otherwise. Thread-safe.
 class Connection {
  public:
-  template <typename Response>
-  using Receiver = std::function<void(const Response&)>;
-
   // With `may_start`, and no server named, it starts a private daemon whenever none is listening.
   // Throws as Route does.
   Connection(const ServerOptions& options, bool may_start);
-  ~Connection();
 
-  v1::SolveResponse Call(const v1::SolveRequest& request);
-  v1::HintResponse Call(const v1::HintRequest& request);
-  v1::VerifyResponse Call(const v1::VerifyRequest& request);
-  v1::ListEnginesResponse Call(const v1::ListEnginesRequest& request);
-  v1::ListTablesResponse Call(const v1::ListTablesRequest& request);
-  v1::DeleteTablesResponse Call(const v1::DeleteTablesRequest& request);
-  v1::GetStatusResponse Call(const v1::GetStatusRequest& request);
-  v1::StopResponse Call(const v1::StopRequest& request);
-  void Call(const v1::ListSolutionsRequest& request,
-            const Receiver<v1::ListSolutionsResponse>& receive);
-  void Call(const v1::GenerateRequest& request, const Receiver<v1::GenerateResponse>& receive);
-  void Call(const v1::PrepareTablesRequest& request,
-            const Receiver<v1::PrepareTablesResponse>& receive);
+  // Calls a method that has one reply, as in Call(&Stub::Solve, request).
+  template <typename Request, typename Response>
+  Response Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                const Request& request = {}) {
+    Response response;
+    Attempt([&](Stub& stub, grpc::ClientContext& context, bool& /*heard*/) {
+      return (stub.*method)(&context, request, &response);
+    });
+    return response;
+  }
+
+  // Calls a method that streams its replies, and passes each to `receive`.
+  template <typename Request, typename Response>
+  void Call(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(grpc::ClientContext*,
+                                                                          const Request&),
+            const Request& request, const auto& receive) {
+    Attempt([&](Stub& stub, grpc::ClientContext& context, bool& heard) {
+      const auto stream = (stub.*method)(&context, request);
+      for (Response response; stream->Read(&response); heard = true) receive(response);
+      return stream->Finish();
+    });
+  }
 
   // Opens a stream, to the next healthy server if there are several. Set `again` after a breakdown.
   // It must not outlive this connection.
   std::unique_ptr<BatchStream> OpenBatch(bool again);
 
-  const Route& route() const;
+  const Route& route() const { return route_; }
 
  private:
-  class Channel;
-  std::unique_ptr<Channel> channel_;
+  // With `again`, a private daemon is looked for afresh.
+  std::shared_ptr<grpc::Channel> Channel(bool again, bool for_streams);
+  void Attempt(const std::function<grpc::Status(Stub&, grpc::ClientContext&, bool& heard)>& call);
+
+  const Route route_;
+  const bool starts_;
+  std::mutex mutex_;
+  std::shared_ptr<grpc::Channel> channel_;
 };
 
 }  // namespace puzzle::cli

@@ -19,7 +19,6 @@ constexpr auto kFirstPause = 25ms;
 constexpr auto kLongestPause = 1000ms;
 constexpr int kMaxFailures = 9;
 constexpr int kMaxRefusals = kMaxFailures - 1;
-constexpr int kUnavailable = 14;  // gRPC's code.
 
 // Keeps the best bounds of all reports, which may come from several servers.
 void Merge(Ticket& ticket, v1::Progress& report) {
@@ -136,7 +135,7 @@ void Lane::Receive(v1::SolveBatchResponse& response) {
 
 // Whether another server, or this one later, may do better. Nothing stands behind one Unix socket.
 bool Lane::IsRefusal(const v1::SolveBatchResponse& response) const {
-  return response.error().code() == kUnavailable ||
+  return response.error().code() == grpc::UNAVAILABLE ||
          (response.response().limit() == v1::LIMIT_SHUTDOWN && !connection_.route().socket);
 }
 

@@ -2,12 +2,11 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <array>
@@ -19,7 +18,8 @@
 #include <thread>
 #include <vector>
 
-#include "client/descriptor.h"
+#include "proto/address.h"
+#include "proto/descriptor.h"
 
 namespace puzzle::cli {
 namespace {
@@ -65,13 +65,9 @@ std::string Identity(pid_t daemon, const fs::path& socket) {
 
 // The process that listens on the socket.
 std::optional<pid_t> FindListener(const fs::path& path) {
-  sockaddr_un address = {.sun_family = AF_UNIX};
-  if (path.native().size() >= sizeof address.sun_path) {
-    throw std::runtime_error(fmt::format("the path {} is too long for a socket", path.string()));
-  }
-  std::ranges::copy(path.native(), address.sun_path);
+  const sockaddr_un address = UnixAddress(path);
   const Descriptor probe(Check(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"));
-  if (connect(*probe, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+  if (connect(*probe, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
     return std::nullopt;
   }
   ucred peer = {};

@@ -1,6 +1,8 @@
 #include "client/rpc/route.h"
 
-#include <fmt/format.h>
+#include <absl/strings/str_replace.h>
+#include <fcntl.h>
+#include <fmt/ranges.h>
 #include <netdb.h>
 
 #include <algorithm>
@@ -20,8 +22,8 @@ std::string ReadPem(const std::string& file) {
   throw UsageError(Quote(file) + " is not a PEM file; convert it with openssl");
 }
 
-// Without the scheme that gRPC allows before a host.
-std::string_view HostAndPort(std::string_view address) {
+// gRPC allows a scheme before a host.
+std::string_view WithoutScheme(std::string_view address) {
   for (const std::string_view scheme : {"dns:///", "ipv4:", "ipv6:"}) {
     if (address.starts_with(scheme)) return address.substr(scheme.size());
   }
@@ -29,17 +31,27 @@ std::string_view HostAndPort(std::string_view address) {
 }
 
 std::string Host(std::string_view address) {
-  address = HostAndPort(address);
-  const std::string_view host = address.substr(0, address.rfind(':'));
-  return std::string(host.starts_with('[') ? host.substr(1, host.size() - 2) : host);
+  return ParseHostAndPort(WithoutScheme(address))->host;
 }
 
 void CheckAddress(const std::string& address) {
-  const size_t colon = address.rfind(':');
-  const bool has_port = colon != std::string::npos && colon > 0 && colon + 1 < address.size() &&
-                        address.find_first_not_of("0123456789", colon + 1) == std::string::npos;
-  if (const auto socket = SocketPath(address); socket ? !socket->empty() : has_port) return;
+  const auto socket = SocketPath(address);
+  if (socket ? !socket->empty() : ParseHostAndPort(WithoutScheme(address)).has_value()) return;
   throw UsageError(Quote(address) + " is not a server's address; write unix:PATH or HOST:PORT");
+}
+
+// A socket's path as a part of gRPC's target, which is a URI. gRPC splits it at commas even if they
+// are escaped, so such a path is reached through a descriptor that stays open.
+std::string EscapeSocket(std::filesystem::path path) {
+  const auto alias = [](const std::filesystem::path& file) -> std::filesystem::path {
+    return fmt::format("/proc/self/fd/{}", open(file.c_str(), O_PATH | O_CLOEXEC));
+  };
+  if (path.filename().native().find(',') != std::string::npos) {
+    path = alias(path);
+  } else if (path.native().find(',') != std::string::npos) {
+    path = alias(path.parent_path()) / path.filename();  // This outlasts a restart of the daemon.
+  }
+  return absl::StrReplaceAll(path.native(), {{"%", "%25"}, {"#", "%23"}, {"?", "%3F"}});
 }
 
 // gRPC takes a list of addresses only if they are numbers of one family, so IPv4 ones are mapped.
@@ -65,7 +77,7 @@ std::string ListTarget(const std::vector<std::string>& addresses, bool sockets) 
       throw UsageError("the servers must all be Unix sockets, or all be HOST:PORT");
     }
     if (sockets) {
-      listed.push_back(*SocketPath(address));
+      listed.push_back(EscapeSocket(*SocketPath(address)));
     } else if (const auto resolved = ResolveAsIpv6(address)) {
       listed.push_back(*resolved);
     }
@@ -82,10 +94,10 @@ Route::Route(const ServerOptions& options) : is_default(options.addresses.empty(
   std::ranges::for_each(addresses, CheckAddress);
   const bool sockets = SocketPath(addresses[0]).has_value();
   const bool local = sockets || std::ranges::all_of(addresses, [](const std::string& address) {
-                       return IsLoopback(HostAndPort(address));
+                       return IsLoopback(WithoutScheme(address));
                      });
   shown = fmt::format("{}", fmt::join(addresses, ","));
-  target = addresses.size() == 1 ? addresses[0] : ListTarget(addresses, sockets);
+  target = addresses.size() == 1 && !sockets ? addresses[0] : ListTarget(addresses, sockets);
   if (addresses.size() == 1) socket = SocketPath(addresses[0]);
   streams = options.streams > 0 ? options.streams : addresses.size();
   spreads = addresses.size() > 1 || (streams > 1 && !sockets);

@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <filesystem>
 
 namespace puzzle::daemon {
 
@@ -25,9 +24,5 @@ class Budget {
   const uint64_t limit_;
   std::atomic<uint64_t> used_ = 0;
 };
-
-// Half of the machine's memory, or of the tightest limit on this process's control group. `root`
-// is where /proc and /sys are.
-uint64_t DefaultMemoryLimit(const std::filesystem::path& root = "/");
 
 }  // namespace puzzle::daemon

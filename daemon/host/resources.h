@@ -18,6 +18,7 @@ struct ResourceOptions {
   int threads = 1;
   int max_callers = 256;
   uint64_t memory_limit = uint64_t{1} << 30;
+  uint64_t cache_limit = uint64_t{4} << 30;
 };
 
 // Each member is thread-safe. Destruction stops every job, and waits for it.

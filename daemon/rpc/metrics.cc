@@ -1,49 +1,72 @@
 #include "daemon/rpc/metrics.h"
 
+#include <fmt/format.h>
+#include <poll.h>
 #include <prometheus/counter.h>
-#include <prometheus/exposer.h>
 #include <prometheus/histogram.h>
 #include <prometheus/metric_family.h>
 #include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
 
-#include <stdexcept>
+#include <array>
+#include <chrono>
 #include <vector>
+
+#include "daemon/rpc/listener.h"
 
 namespace puzzle::daemon {
 namespace {
 
 // Reads the daemon's own counts at each scrape.
-class Readings final : public prometheus::Collectable {
- public:
-  explicit Readings(const Resources& resources) : resources_(resources) {}
+std::vector<prometheus::MetricFamily> Readings(const Resources& resources) {
+  using prometheus::MetricType;
+  const auto reading = [](const char* name, const char* help, MetricType type, double value) {
+    prometheus::ClientMetric metric;
+    metric.counter.value = metric.gauge.value = value;
+    return prometheus::MetricFamily{name, help, type, {metric}};
+  };
+  const Scheduler::Load load = resources.scheduler.load();
+  return {
+      reading("puzzle_running_jobs", "Jobs that have started", MetricType::Gauge, load.running),
+      reading("puzzle_queued_jobs", "Jobs that wait to start", MetricType::Gauge, load.queued),
+      reading("puzzle_nodes_total", "Boards generated", MetricType::Counter, resources.nodes),
+      reading("puzzle_memory_bytes", "Memory that searches and tables hold", MetricType::Gauge,
+              resources.budget.used()),
+      reading("puzzle_memory_limit_bytes", "The memory budget", MetricType::Gauge,
+              resources.budget.limit()),
+  };
+}
 
-  std::vector<prometheus::MetricFamily> Collect() const override {
-    using prometheus::MetricType;
-    const auto reading = [](const char* name, const char* help, MetricType type, double value) {
-      prometheus::ClientMetric metric;
-      metric.counter.value = metric.gauge.value = value;
-      return prometheus::MetricFamily{name, help, type, {metric}};
-    };
-    const Scheduler::Load load = resources_.scheduler.load();
-    return {
-        reading("puzzle_running_jobs", "Jobs that have started", MetricType::Gauge, load.running),
-        reading("puzzle_queued_jobs", "Jobs that wait to start", MetricType::Gauge, load.queued),
-        reading("puzzle_nodes_total", "Boards generated", MetricType::Counter, resources_.nodes),
-        reading("puzzle_memory_bytes", "Memory that searches and tables hold", MetricType::Gauge,
-                resources_.budget.used()),
-        reading("puzzle_memory_limit_bytes", "The memory budget", MetricType::Gauge,
-                resources_.budget.limit()),
-    };
+// Answers one HTTP request. Scrapes are served in turn, so a client has only a second for its own.
+void AnswerScrape(const Descriptor& connection, const std::function<std::string()>& render) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 1s;
+  const auto await = [&](short event) {
+    const int left = (deadline - std::chrono::steady_clock::now()) / 1ms;
+    pollfd wanted = {*connection, event};
+    return left > 0 && poll(&wanted, 1, left) > 0;
+  };
+  std::array<char, 16 << 10> buffer;
+  std::string_view head;
+  while (head.find("\r\n\r\n") == head.npos) {
+    if (!await(POLLIN)) return;
+    const ssize_t count =
+        read(*connection, buffer.data() + head.size(), buffer.size() - head.size());
+    if (count <= 0) return;
+    head = {buffer.data(), head.size() + count};
   }
-
- private:
-  const Resources& resources_;
-};
-
-struct Endpoint {
-  std::shared_ptr<Readings> readings;
-  prometheus::Exposer exposer;
-};
+  const bool found = head.starts_with("GET /metrics ") || head.starts_with("GET /metrics?");
+  const std::string body = found ? render() : "";
+  const std::string reply = fmt::format(
+      "HTTP/1.1 {}\r\nContent-Type: text/plain; version=0.0.4\r\nContent-Length: {}\r\n"
+      "Connection: close\r\n\r\n{}",
+      found ? "200 OK" : "404 Not Found", body.size(), body);
+  for (std::string_view rest = reply; !rest.empty() && await(POLLOUT);) {
+    const ssize_t count = write(*connection, rest.data(), rest.size());
+    if (count < 0) return;
+    rest.remove_prefix(count);
+  }
+}
 
 }  // namespace
 
@@ -65,16 +88,13 @@ std::shared_ptr<void> ServeMetrics(const std::string& address, const Resources& 
         requests.Add({{"method", method}, {"status", status}}).Increment();
         latency.Add({{"method", method}}, kBuckets).Observe(seconds);
       });
-  try {
-    const std::shared_ptr<Endpoint> endpoint(
-        new Endpoint{std::make_shared<Readings>(resources), prometheus::Exposer(address)});
-    endpoint->exposer.RegisterCollectable(registry);
-    endpoint->exposer.RegisterCollectable(endpoint->readings);
-    return endpoint;
-  } catch (const std::exception&) {
-    throw std::runtime_error("cannot serve metrics on " + address +
-                             "; give a free port, as in 127.0.0.1:9464");
-  }
+  const auto render = [registry, &resources] {
+    const prometheus::TextSerializer text;
+    return text.Serialize(registry->Collect()) + text.Serialize(Readings(resources));
+  };
+  const auto listener = std::make_shared<Listener>(address);
+  listener->Start([render](Descriptor connection) { AnswerScrape(connection, render); });
+  return listener;
 }
 
 }  // namespace puzzle::daemon

@@ -6,15 +6,16 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <openssl/ssl.h>
 #include <spdlog/spdlog.h>
 
 #include <chrono>
+#include <climits>
 #include <fstream>
 #include <iterator>
 #include <stdexcept>
 
 #include "daemon/host/failure.h"
-#include "proto/address.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -27,27 +28,29 @@ std::string ReadPem(const std::filesystem::path& file) {
   return {std::istreambuf_iterator<char>(in), {}};
 }
 
-std::shared_ptr<grpc::ServerCredentials> TcpCredentials(const std::string& address,
-                                                        const ListenOptions& options) {
-  // Nothing could keep other users from an abstract socket, yet it would pass for the owner's.
-  if (address.starts_with("unix-abstract:") || address.find(':') == std::string::npos) {
+// gRPC does not report bad TLS files for connections that are handed to it.
+void CheckTlsFiles(const ListenOptions& options) {
+  const std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls(SSL_CTX_new(TLS_method()), SSL_CTX_free);
+  const std::filesystem::path& authority = options.client_authority;
+  if (SSL_CTX_use_certificate_chain_file(tls.get(), options.certificate.c_str()) != 1 ||
+      SSL_CTX_use_PrivateKey_file(tls.get(), options.key.c_str(), SSL_FILETYPE_PEM) != 1 ||
+      SSL_CTX_check_private_key(tls.get()) != 1 ||
+      (!authority.empty() && SSL_CTX_load_verify_file(tls.get(), authority.c_str()) != 1)) {
     throw std::runtime_error(
-        fmt::format("cannot listen on {}; give unix:PATH or HOST:PORT", address));
+        "the TLS files cannot be used; each must be PEM, and --tls-key must belong to --tls-cert");
   }
-  if (options.certificate.empty()) {
-    if (options.plaintext || IsLoopback(address)) return grpc::InsecureServerCredentials();
-    throw std::runtime_error(
-        fmt::format("{} is beyond loopback; give --tls-cert and --tls-key, or --plaintext on a "
-                    "network that you "
-                    "trust",
-                    address));
-  }
+}
+
+std::shared_ptr<grpc::ServerCredentials> Credentials(const std::string& address,
+                                                     const ListenOptions& options) {
+  if (SocketPath(address) || options.certificate.empty()) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions tls;
   tls.pem_key_cert_pairs.push_back({ReadPem(options.key), ReadPem(options.certificate)});
   if (!options.client_authority.empty()) {
     tls.pem_root_certs = ReadPem(options.client_authority);
     tls.client_certificate_request = GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY;
   }
+  CheckTlsFiles(options);
   return grpc::SslServerCredentials(tls);
 }
 
@@ -60,51 +63,36 @@ Server::Server(grpc::Service& service, const ListenOptions& options) {
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   builder.RegisterService(&service);
-  // By default a second daemon would share the port in silence.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // Finds a client whose machine has vanished, which cancels its calls.
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
-  std::vector<int> ports(options.addresses.size());
-  for (size_t i = 0; i < ports.size(); ++i) {
-    const std::string& address = options.addresses[i];
-    const auto socket = SocketPath(address);
-    if (socket) Claim(*socket);
-    builder.AddListeningPort(
-        address, socket ? grpc::InsecureServerCredentials() : TcpCredentials(address, options),
-        &ports[i]);
+  // The listeners find vanished clients. A ping would also drop one that is only suspended.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, INT_MAX);
+  // Clients may ping as often as they like, with or without calls.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+  std::vector<std::shared_ptr<grpc::experimental::ExternalConnectionAcceptor>> acceptors;
+  for (const std::string& address : options.addresses) {
+    acceptors.push_back(builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        Credentials(address, options)));
+    listeners_.emplace_back(address);
   }
   server_ = builder.BuildAndStart();
-  if (!server_) {
-    throw std::runtime_error(fmt::format(
-        "cannot listen on {}; another daemon may have the port, or the address{} may be wrong",
-        fmt::join(options.addresses, ", "),
-        options.certificate.empty() ? "" : " or the TLS files"));
-  }
+  if (!server_) throw std::runtime_error("gRPC did not start");
   server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
-  for (size_t i = 0; i < ports.size(); ++i) {
-    const std::string& address = options.addresses[i];
-    spdlog::info(
-        "event=listening address={}",
-        Quoted(SocketPath(address)
-                   ? address
-                   : fmt::format("{}:{}", address.substr(0, address.rfind(':')), ports[i])));
+  for (size_t i = 0; Listener & listener : listeners_) {
+    listener.Start([acceptor = acceptors[i++]](Descriptor connection) {
+      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters;
+      parameters.fd = connection.Release();
+      acceptor->HandleNewConnection(&parameters);
+    });
+    spdlog::info("event=listening address={}", Quoted(listener.address()));
   }
 }
 
 Server::~Server() = default;
 
-// gRPC would replace a live socket without a word.
-void Server::Claim(const std::filesystem::path& socket) {
-  if (!locks_.emplace_back(socket.string() + ".lock").TryLock()) {
-    throw std::runtime_error(fmt::format(
-        "another daemon is listening on {}; stop it with `puzzle stop`, or choose another --listen",
-        socket.string()));
-  }
-}
-
 void Server::ReportUnhealthy() { server_->GetHealthCheckService()->Shutdown(); }
 
 void Server::Shutdown(double seconds) {
+  for (Listener& listener : listeners_) listener.Stop();
   const std::chrono::milliseconds wait(static_cast<int64_t>(seconds * 1000));
   server_->Shutdown(std::chrono::system_clock::now() + wait);
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/host/file_lock.h"
+#include "daemon/rpc/listener.h"
 
 namespace grpc {
 class Server;
@@ -20,13 +20,13 @@ struct ListenOptions {
   std::vector<std::string> addresses;  // unix:PATH or HOST:PORT.
   // PEM files. With a certificate, every TCP address speaks TLS.
   std::filesystem::path certificate, key, client_authority;
-  bool plaintext = false;  // Whether plain text may go beyond loopback.
+  bool plaintext = false;  // Whether plain text may go beyond loopback. ParseOptions enforces it.
 };
 
 class Server {
  public:
   // Starts serving. Throws std::runtime_error, naming the cause and the fix, if an address is
-  // unsafe or taken. The service must outlive it.
+  // taken or the TLS files are bad. The service must outlive it.
   Server(grpc::Service& service, const ListenOptions& options);
   ~Server();
 
@@ -37,9 +37,7 @@ class Server {
   void Shutdown(double seconds);
 
  private:
-  void Claim(const std::filesystem::path& socket);
-
-  std::list<FileLock> locks_;
+  std::list<Listener> listeners_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -124,19 +124,5 @@ TEST(Budget, KeepsItsLastPartForSmallHolders) {
   EXPECT_GT(budget.Take(UINT64_MAX, 1), 0);
 }
 
-TEST_F(CoreTest, DefaultBudgetFollowsTheTightestControlGroup) {
-  const auto write = [&](const std::string& file, const char* text) {
-    std::filesystem::create_directories((cache_ / file).parent_path());
-    std::ofstream(cache_ / file) << text;
-  };
-  write("proc/self/cgroup", "0::/a/b\n");
-  write("sys/fs/cgroup/a/b/memory.max", "max\n");
-  write("sys/fs/cgroup/a/memory.max", "2000000\n");
-  EXPECT_EQ(DefaultMemoryLimit(cache_), 1'000'000);
-  write("proc/self/cgroup", "5:cpu:/x\n4:memory:/x\n");
-  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "600000\n");
-  EXPECT_EQ(DefaultMemoryLimit(cache_), 300'000);
-}
-
 }  // namespace
 }  // namespace puzzle::daemon

@@ -1,5 +1,6 @@
 """Who may connect and do what, and what an operator can see."""
 
+import json
 import os
 import re
 import shutil
@@ -17,6 +18,7 @@ from harness import (
     board,
     free_port,
     make_certificates,
+    message,
     refusal,
     wait_until,
 )
@@ -57,13 +59,30 @@ def test_by_default_the_socket_and_cache_are_the_users_alone(tmp_path):
         (["--listen", "[::]:0"], "--plaintext"),
         (["--listen", "unix-abstract:puzzle", "--plaintext"], "unix:PATH"),
         (["--metrics", "0.0.0.0:0"], "--plaintext"),
-        (["--metrics", "0"], "--plaintext"),
+        (["--metrics", "0"], "HOST:PORT"),
+        (["--idle-exit", "nan"], "--idle-exit"),
+        (["--cache-limit", "-1"], "--cache-limit"),
+        (["--memory-limit", "15.9MiB"], "--memory-limit"),
         (["--memory-limit", "lots"], "--memory-limit"),
     ],
 )
 def test_unsafe_or_bad_options_are_refused(options, words):
     with pytest.raises(RuntimeError, match=words):
         Daemon(*options)
+
+
+def test_sizes_may_have_fractions_and_the_last_cache_dir_wins(tmp_path):
+    with Daemon("--memory-limit", "1.5GiB", "--cache-limit", 0, "--cache-dir", tmp_path) as daemon:
+        assert daemon.rpc.GetStatus().memory_limit_bytes == 3 << 29
+        assert f'cache="{tmp_path}"' in daemon.log()
+        assert daemon.run("solve", "1 0/3 2", "--memory-limit", "0.5GiB").returncode == 0
+        assert daemon.run("solve", "1 0/3 2", "--memory-limit", "-1").returncode == 2
+
+
+@pytest.mark.parametrize("seconds", ["inf", "1e999"])
+def test_an_endless_idle_time_means_never(seconds):
+    with Daemon("--idle-exit", seconds) as daemon:
+        assert json.loads(daemon.run("status", "--print", "json").stdout)["idle_exit_seconds"] == 0
 
 
 def test_only_the_owners_socket_stops_the_daemon_or_deletes_tables():
@@ -99,13 +118,27 @@ def test_tls_with_client_certificates(tmp_path):
         assert refusal(lambda: solve(None))[0] == "UNAVAILABLE"
 
 
+def other_lines(log):
+    """The lines that are not key=value pairs."""
+    pair = r'\w+=("([^"\\\x00-\x1f]|\\.)*"|[\w.:-]+)'
+    return [line for line in log.splitlines() if not re.fullmatch(f"{pair}( {pair})*", line)]
+
+
+def test_the_libraries_log_in_the_same_form():
+    with Daemon("--log-level", "debug", env={**os.environ, "GRPC_VERBOSITY": "debug"}) as daemon:
+        number = message("puzzle.v1.SolveRequest").DESCRIPTOR.fields_by_name["engine"].number
+        solve = daemon.rpc.channel.unary_unary("/puzzle.v1.PuzzleSolver/Solve")
+        refusal(lambda: solve(bytes([number << 3 | 2, 1, 0xFF])))
+        assert re.search("event=library .*UTF-8", daemon.log())
+        assert other_lines(daemon.log()) == []
+
+
 def test_logs_a_line_for_each_request_and_keeps_text_as_text():
     with Daemon("--log-level", "debug") as daemon:
         daemon.rpc.Solve(board=EASY, engine="bfs")
         refusal(lambda: daemon.rpc.Solve(board=EASY, engine='"\nlevel=error \x1b[2J'))
         wait_until(lambda: daemon.log().count("event=request ") == 2)
-        pair = r'\w+=("([^"\\\x00-\x1f]|\\.)*"|[\w.:-]+)'
-        assert all(re.fullmatch(f"{pair}( {pair})*", line) for line in daemon.log().splitlines())
+        assert other_lines(daemon.log()) == []
         assert re.search("method=Solve .* status=OK .* length=3 ", daemon.log())
         assert "status=UNKNOWN_ENGINE" in daemon.log()
 

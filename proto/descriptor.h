@@ -1,4 +1,4 @@
-// The little that the CLI needs around POSIX files.
+// The little that both programs need around POSIX files.
 #pragma once
 
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-namespace puzzle::cli {
+namespace puzzle {
 
 // Owns a file descriptor, or -1 for none.
 class Descriptor {
@@ -19,8 +19,11 @@ class Descriptor {
 
   int operator*() const { return number_; }
 
+  // Hands the descriptor over to the caller.
+  int Release() { return std::exchange(number_, -1); }
+
   void Close() {
-    if (number_ >= 0) close(std::exchange(number_, -1));
+    if (number_ >= 0) close(Release());
   }
 
  private:
@@ -35,4 +38,4 @@ Result Check(Result result, const char* action) {
   throw std::system_error(error, std::generic_category(), std::string("cannot ") + action);
 }
 
-}  // namespace puzzle::cli
+}  // namespace puzzle
