@@ -1,42 +1,28 @@
-find_package(spdlog REQUIRED GLOBAL)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
+# Each of these may use those before it. None sees gRPC, so all run under ThreadSanitizer.
+add_subdirectory(host)
+add_subdirectory(solving)
+add_subdirectory(service)
 
-# All but the RPC adapter. It is free of gRPC, so it runs under ThreadSanitizer.
-puzzle_library(daemon_core
-  SOURCES
-    host/bounds.cc host/budget.cc host/effort.cc host/engine_call.cc host/registry.cc
-    host/scheduler.cc host/table_folder.cc host/table_store.cc
-    solving/analysis.cc solving/generator.cc solving/hint.cc solving/prepare.cc solving/search.cc
-    solving/solutions.cc solving/scramble.cc
-  LINKS
-    puzzle_flood absl::cleanup absl::flat_hash_set absl::node_hash_map absl::status
-    Boost::headers spdlog::spdlog Threads::Threads ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
-target_compile_definitions(daemon_core PRIVATE BOOST_DLL_USE_STD_FS)
+# What the daemon asks of the operating system. It is free of gRPC too.
+puzzle_library(daemon_system
+  SOURCES rpc/listener.cc system_limits.cc
+  LINKS puzzle_address fmt::fmt spdlog::spdlog Threads::Threads)
 
 if(NOT PUZZLE_RPC)
   return()
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 
-# From messages to work and back, with no network.
-puzzle_library(daemon_planner
-  SOURCES rpc/planner.cc rpc/replies.cc rpc/requests.cc
-  LINKS daemon_core puzzle_proto)
-
-add_executable(puzzled
-  main.cc options.cc rpc/front_desk.cc rpc/metrics.cc rpc/server.cc rpc/service.cc rpc/traffic.cc)
+add_executable(puzzled logging.cc main.cc options.cc rpc/metrics.cc rpc/reactor.cc rpc/server.cc)
 target_link_libraries(puzzled PRIVATE
-  daemon_planner puzzle_health gRPC::grpc++_reflection CLI11::CLI11 prometheus-cpp::pull)
-target_compile_definitions(puzzled PRIVATE
-  PUZZLE_VERSION="${PROJECT_VERSION}" PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
+  daemon_service daemon_system puzzle_health gRPC::grpc++_reflection CLI11::CLI11 OpenSSL::SSL
+  prometheus-cpp::core $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
+  $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
+target_compile_definitions(puzzled PRIVATE PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
 # Parsing runs once, and its header takes long to optimise.
 set_source_files_properties(options.cc PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(puzzled engines)
 install(TARGETS puzzled)
-
-# The unit names the program by its path, and the prefix is known only when installing.
-install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/puzzled.service.in\"
-  \"${CMAKE_CURRENT_BINARY_DIR}/puzzled.service\" @ONLY)")
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/puzzled.service DESTINATION lib/systemd/system)

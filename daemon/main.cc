@@ -1,7 +1,6 @@
 // puzzled's life: start, serve until told to stop or idle, and shut down in time.
 #include <absl/synchronization/mutex.h>
 #include <malloc.h>
-#include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,10 +9,13 @@
 #include <csignal>
 #include <thread>
 
+#include "daemon/logging.h"
 #include "daemon/options.h"
 #include "daemon/rpc/metrics.h"
 #include "daemon/rpc/server.h"
-#include "daemon/rpc/service.h"
+#include "daemon/service/call.h"
+#include "daemon/service/monitor.h"
+#include "daemon/system_limits.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -27,7 +29,7 @@ constexpr double kExitSeconds = 3;
 sigset_t SetUpProcess() {
   umask(077);  // The socket and the cache are the user's alone.
   // Large blocks go straight back to the system, so that the process follows the budget. Smaller
-  // ones serve the next search, which spares it the page faults, until Serve trims them.
+  // ones serve the next search, which spares it the page faults, until the Monitor trims them.
   mallopt(M_MMAP_THRESHOLD, 3 << 20);
   mallopt(M_TRIM_THRESHOLD, 8 << 20);
   // Debian's Abseil checks every one of gRPC's locks for deadlock unless told not to.
@@ -46,50 +48,53 @@ sigset_t SetUpProcess() {
 template <typename Done>
 void Await(const sigset_t& signals, double seconds, std::chrono::nanoseconds period, Done done) {
   const timespec pause = {0, period.count()};
-  for (const double until = Now() + seconds; Now() < until && !done();) {
+  for (const double until = SteadyClock() + seconds; SteadyClock() < until && !done();) {
     if (sigtimedwait(&signals, nullptr, &pause) > 0) return;
   }
 }
 
-void Serve(const Options& options, const sigset_t& signals) {
+void Serve(Options options, const sigset_t& signals) {
   using namespace std::chrono_literals;
-  Traffic traffic;
-  std::shared_ptr<grpc::Service> service;  // Outlives the jobs, which the resources wait for.
-  Resources resources(options.resources);
+  Runtime runtime(options.runtime);
   const auto metrics = options.metrics_address.empty()
                            ? nullptr
-                           : ServeMetrics(options.metrics_address, resources, traffic);
-  service = MakeService(resources, traffic,
-                        {.time = {options.default_seconds, options.max_seconds},
-                         .max_streams = options.resources.max_callers,
-                         .idle_exit_seconds = options.idle_exit_seconds,
-                         .stop = [] { kill(getpid(), SIGTERM); }});
-  Server server(*service, options.listen);
+                           : ServeMetrics(options.metrics_address, runtime, options.service);
+  options.service.stop = [] { kill(getpid(), SIGTERM); };
+  Service service(runtime, options.service);
+  Server server(service, options.listen);
+  const Monitor monitor(service, ResidentBytes,
+                        [&](bool is_stuck) { server.SetHealthy(!is_stuck); });
   spdlog::info("event=ready version={} engines={} threads={} memory_limit={} cache={}",
-               PUZZLE_VERSION, resources.registry.engines().size(), options.resources.threads,
-               options.resources.memory_limit, Quoted(options.resources.cache_dir.string()));
+               PUZZLE_VERSION, runtime.registry.engines().size(), options.runtime.threads,
+               options.runtime.memory_limit, Quoted(options.runtime.cache_dir.string()));
   if (options.ready_descriptor >= 0 && write(options.ready_descriptor, "\n", 1) == 1) {
     close(options.ready_descriptor);
   }
 
+  const double idle_exit = options.service.idle_exit_seconds;
   Await(signals, kForever, 900ms, [&] {
-    malloc_trim(0);
-    return options.idle_exit_seconds > 0 && traffic.IdleSeconds() >= options.idle_exit_seconds &&
-           resources.scheduler.load().running == 0;
+    return idle_exit > 0 && service.IdleSeconds() >= idle_exit &&
+           runtime.scheduler.load().running == 0;
   });
 
-  spdlog::info("event=stopping open_requests={}", traffic.open_requests());
-  server.ReportUnhealthy();
-  traffic.Drain();
-  const auto drained = [&] { return traffic.open_requests() == 0; };
+  spdlog::info("event=stopping open_calls={}", service.call_count());
+  service.draining = true;
+  server.SetHealthy(false);
+  const auto drained = [&] { return std::ranges::none_of(service.calls(), &Call::IsBusy); };
   Await(signals, options.grace_seconds, 2ms, drained);  // A second signal cuts it short.
-  resources.scheduler.Stop();
+  runtime.scheduler.Stop();
+  // gRPC cannot shut down while a client leaves a write unfinished, which is no fault of ours.
+  static std::atomic<bool> engines_have_ended = false;
   std::thread([] {
     std::this_thread::sleep_for(std::chrono::duration<double>(kExitSeconds));
-    spdlog::error("event=stop_forced cause=\"an engine does not poll\"");
-    _exit(1);
+    if (!engines_have_ended) spdlog::error("event=stop_forced cause=\"an engine does not poll\"");
+    _exit(engines_have_ended ? 0 : 1);
   }).detach();
   Await(signals, kWindUpSeconds, 2ms, drained);
+  for (const auto& call : service.calls()) call->Abandon(ShuttingDown());
+  runtime.scheduler.Close();
+  engines_have_ended = true;
+  runtime.tables.RecordUse();
   server.Shutdown(kFlushSeconds);
 }
 
@@ -98,12 +103,11 @@ void Serve(const Options& options, const sigset_t& signals) {
 
 int main(int argc, char** argv) try {
   const sigset_t signals = puzzle::daemon::SetUpProcess();
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("puzzled"));
-  spdlog::set_pattern("time=%Y-%m-%dT%H:%M:%S.%eZ level=%l %v", spdlog::pattern_time_type::utc);
-  const auto parsed = puzzle::daemon::ParseOptions(argc, argv);
+  auto parsed = puzzle::daemon::ParseOptions(argc, argv);
   if (const int* status = std::get_if<int>(&parsed)) return *status;
-  const auto& options = std::get<puzzle::daemon::Options>(parsed);
-  spdlog::set_level(spdlog::level::from_str(options.log_level));
+  auto& options = std::get<puzzle::daemon::Options>(parsed);
+  puzzle::daemon::SetUpLogging(options.log_level);
+  options.runtime.memory_limit = puzzle::daemon::FitAddressSpace(options.runtime.memory_limit);
   puzzle::daemon::Serve(options, signals);
   return 0;
 } catch (const std::exception& error) {

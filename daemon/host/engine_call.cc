@@ -24,7 +24,7 @@ Result EngineCall::Entry(const puzzle_host* host, Arguments... arguments) noexce
 EngineCall::EngineCall(RequestContext& context)
     : context_(context),
       abi_{.struct_size = sizeof(puzzle_host),
-           .threads = static_cast<uint32_t>(context.runtime().scheduler.threads()),
+           .threads = static_cast<uint32_t>(context.threads),
            .host_data = this,
            .poll = Entry<&EngineCall::Poll>,
            .seconds_left = Entry<&EngineCall::SecondsLeft>,
@@ -85,7 +85,8 @@ void EngineCall::Release(uint64_t bytes) {
 
 void EngineCall::ParallelFor(uint64_t count, puzzle_task task, void* argument) {
   context_.runtime().scheduler.ParallelFor(
-      count, stopped_, [=](uint64_t index, int worker) { task(argument, index, worker); });
+      count, context_.threads, stopped_,
+      [=](uint64_t index, int worker) { task(argument, index, worker); });
 }
 
 const void* EngineCall::Table(const puzzle_table* engines_table, puzzle_table_mode mode) {
@@ -97,8 +98,8 @@ const void* EngineCall::Table(const puzzle_table* engines_table, puzzle_table_mo
     if (held->size == table.size && held->key == table.key) return held->bytes.data();
   }
   lock.unlock();
-  TableStore::Handle found = mode == PUZZLE_TABLE_WAIT ? WaitForTable(table)
-                                                       : context_.runtime().tables.Get(table, mode);
+  TableStore::Handle found =
+      mode == PUZZLE_TABLE_WAIT ? WaitForTable(table) : context_.runtime().tables.Get(table, mode);
   if (!found) return nullptr;
   lock.lock();
   if (std::ranges::count(tables_, found) == 0) tables_.push_back(found);

@@ -50,11 +50,16 @@ class Failure : public std::runtime_error {
   std::string field_;
 };
 
+inline Failure ShuttingDown() {
+  return {kShuttingDown, "the daemon is shutting down; try again, or try another"};
+}
+
 inline Failure NoMemoryNow() {
   return {kBusy, "the daemon's memory is taken by other requests; try again shortly"};
 }
 
-// Makes any text fit for a message or a log: short, quoted, and escaped to plain ASCII. gRPC replaces an error that is too long or not UTF-8 with a misleading one.
+// Makes any text fit for a message or a log: short, quoted, and escaped to plain ASCII. gRPC
+// replaces an error that is too long or not UTF-8 with a misleading one.
 inline std::string Quoted(std::string_view text, size_t most = 400) {
   return fmt::format("\"{}{}\"", absl::CHexEscape(std::string(text.substr(0, most))),
                      text.size() > most ? "..." : "");

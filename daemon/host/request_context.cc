@@ -25,7 +25,8 @@ constexpr double kMaxSleepSeconds = 0.02;
 }  // namespace
 
 RequestContext::RequestContext(Runtime& runtime, std::shared_ptr<Caller> caller)
-    : runtime_(runtime),
+    : threads(runtime.scheduler.threads()),
+      runtime_(runtime),
       caller_(std::move(caller)),
       created_at_(runtime.Now()),
       reservation_(runtime.budget) {}

@@ -57,6 +57,8 @@ class RequestContext {
   Stopwatch& stopwatch() { return stopwatch_; }
   Statistics statistics() const;
 
+  int threads;  // The most that an engine may use. It starts as all.
+
   // Allows at most this much more searching, counted from now.
   void Narrow(Allowance allowance);
   void LimitWorkingMemory(uint64_t bytes) { max_working_bytes_ = bytes; }

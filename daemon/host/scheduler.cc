@@ -145,14 +145,14 @@ void Scheduler::Block(absl::FunctionRef<void()> wait) {
   wait();
 }
 
-void Scheduler::ParallelFor(uint64_t count, const std::atomic<bool>& stop, Task task) {
+void Scheduler::ParallelFor(uint64_t count, int threads, const std::atomic<bool>& stop, Task task) {
   Worker* worker = current_;
-  if (worker == nullptr || threads_ == 1 || count < 2) {
+  if (worker == nullptr || threads == 1 || count < 2) {
     for (uint64_t index = 0; index < count && !stop; ++index) task(index, 0);
     return;
   }
   Loop loop{count, stop, task, *worker};
-  loop.free_numbers.resize(std::min<uint64_t>(threads_, count) - 1);
+  loop.free_numbers.resize(std::min<uint64_t>(threads, count) - 1);
   std::iota(loop.free_numbers.rbegin(), loop.free_numbers.rend(), 1);
   Account& account = worker->caller->account;
   Lock lock(mutex_);
@@ -176,7 +176,8 @@ void Scheduler::Work(Worker& worker) {
   current_ = &worker;
   setpriority(PRIO_PROCESS, gettid(), worker_niceness_);
   Lock lock(mutex_);
-  while (worker.wake.wait_for(lock, kWorkerIdleTime, [&] { return worker.has_permit || closed_; })) {
+  while (
+      worker.wake.wait_for(lock, kWorkerIdleTime, [&] { return worker.has_permit || closed_; })) {
     if (!worker.has_permit) return;
     std::function<void()> run = std::exchange(worker.job.run, nullptr);
     Account& account = worker.caller->account;
@@ -186,7 +187,8 @@ void Scheduler::Work(Worker& worker) {
       lock.unlock();
       run();
       lock.lock();
-      if (--account.started_jobs == 0 && account.queued.empty()) std::erase(callers_, worker.caller);
+      if (--account.started_jobs == 0 && account.queued.empty())
+        std::erase(callers_, worker.caller);
       if (callers_.empty()) drained_.notify_all();
     }
     Revoke(worker);

@@ -68,8 +68,8 @@ class Scheduler {
   bool Yield(double now);
   // Runs `wait` without a permit.
   void Block(absl::FunctionRef<void()> wait);
-  // Runs `task` for each index below `count`, on this thread and free ones, until `stop` is set.
-  void ParallelFor(uint64_t count, const std::atomic<bool>& stop, Task task);
+  // Runs `task` for each index below `count`, on up to `threads` threads, until `stop` is set.
+  void ParallelFor(uint64_t count, int threads, const std::atomic<bool>& stop, Task task);
   // Names the engine that this thread runs, for the log. The text must last as long as the job.
   static void SetEngineName(const char* name);
 

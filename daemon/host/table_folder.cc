@@ -155,7 +155,8 @@ std::vector<std::string> TableFolder::Keys() const {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
     const std::string key = entry.path().stem();
-    if (entry.path().extension() == ".table" && IsValidTableKey(key) && Has(key)) keys.push_back(key);
+    if (entry.path().extension() == ".table" && IsValidTableKey(key) && Has(key))
+      keys.push_back(key);
   }
   return keys;
 }

@@ -4,14 +4,13 @@
 #include <memory>
 #include <string>
 
-#include "daemon/host/resources.h"
-#include "daemon/rpc/traffic.h"
+#include "daemon/service/service.h"
 
 namespace puzzle::daemon {
 
-// Serves /metrics on HOST:PORT for as long as the result lives. Call it before any request. Keeps
-// the references. Throws std::runtime_error if it cannot listen.
-std::shared_ptr<void> ServeMetrics(const std::string& address, const Resources& resources,
-                                   Traffic& traffic);
+// Serves /metrics on HOST:PORT for as long as the result lives. Sets the service's `on_request`.
+// Throws std::runtime_error if it cannot listen.
+std::shared_ptr<void> ServeMetrics(const std::string& address, const Runtime& runtime,
+                                   ServiceOptions& service);
 
 }  // namespace puzzle::daemon

@@ -48,7 +48,8 @@ std::string TakeBytes(grpc::ByteBuffer& buffer) {
 
 }  // namespace
 
-// Waits for one call of a method, and then is its transport. It deletes itself after its last event.
+// Waits for one call of a method, and then is its transport. It deletes itself after its last
+// event.
 class GrpcService::Reactor final : public Transport {
  public:
   // What a tag of the completion queue points to.
@@ -105,7 +106,7 @@ class GrpcService::Reactor final : public Transport {
 
   void OnRead(bool ok) { ok ? call_->OnMessage(TakeBytes(message_)) : call_->OnEndOfMessages(); }
   void OnWritten(bool ok) { call_->OnWritten(ok); }
-  void OnFinished(bool /*ok*/) {}
+  void OnFinished(bool /*ok*/) { call_->OnFinished(); }
 
   void OnDone(bool /*ok*/) {
     if (context_.IsCancelled() && ++cancellation_steps_ == 2) call_->OnCancelled();
@@ -133,7 +134,8 @@ GrpcService::GrpcService(daemon::Service& service, grpc::ServerBuilder& builder)
   for (const Method& method : Methods()) {
     using grpc::internal::RpcServiceMethod;  // As gRPC's generated code does.
     paths_.push_back(fmt::format("/{}/{}", kServiceName, method.name));
-    AddMethod(new RpcServiceMethod(paths_.back().c_str(), RpcServiceMethod::BIDI_STREAMING, nullptr));
+    AddMethod(
+        new RpcServiceMethod(paths_.back().c_str(), RpcServiceMethod::BIDI_STREAMING, nullptr));
     MarkMethodRaw(paths_.size() - 1);
   }
   builder.RegisterService(this);

@@ -2,6 +2,7 @@
 // the service decides when one is read, and reports one that cannot be parsed.
 #pragma once
 
+#include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_builder.h>
 
 #include <thread>

@@ -7,39 +7,43 @@
 #include <string>
 #include <vector>
 
-#include "daemon/host/file_lock.h"
+#include "daemon/rpc/listener.h"
+#include "daemon/service/service.h"
 
 namespace grpc {
 class Server;
-class Service;
 }  // namespace grpc
 
 namespace puzzle::daemon {
+
+class GrpcService;
 
 struct ListenOptions {
   std::vector<std::string> addresses;  // unix:PATH or HOST:PORT.
   // PEM files. With a certificate, every TCP address speaks TLS.
   std::filesystem::path certificate, key, client_authority;
-  bool plaintext = false;  // Whether plain text may go beyond loopback.
+  bool plaintext = false;  // Whether plain text may go beyond loopback. ParseOptions enforces it.
 };
 
 class Server {
  public:
   // Starts serving. Throws std::runtime_error, naming the cause and the fix, if an address is
-  // unsafe or taken. The service must outlive it.
-  Server(grpc::Service& service, const ListenOptions& options);
+  // taken or the TLS files are bad. The service must outlive it.
+  Server(Service& service, const ListenOptions& options);
   ~Server();
 
-  // Health checks answer NOT_SERVING from now on.
-  void ReportUnhealthy();
+  // Sets what health checks answer. Once the service is draining, that stays NOT_SERVING.
+  void SetHealthy(bool healthy);
 
   // Stops listening, gives open calls `seconds`, cancels those left, and waits for them.
   void Shutdown(double seconds);
 
  private:
-  void Claim(const std::filesystem::path& socket);
-
-  std::list<FileLock> locks_;
+  Service& service_;
+  bool healthy_ = true;
+  std::mutex health_mutex_;
+  std::list<Listener> listeners_;
+  std::unique_ptr<GrpcService> grpc_service_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -66,7 +66,8 @@ class Call::Exchange final : public Request {
         call_(call) {}
 
   void Reply(const google::protobuf::MessageLite& response) override {
-    reply.emplace(QueuedReply{response.SerializeAsString(), BasicReservation<Budget&>(runtime().budget)});
+    reply.emplace(
+        QueuedReply{response.SerializeAsString(), BasicReservation<Budget&>(runtime().budget)});
     reply->memory.TryResize(reply->bytes.size(), Priority::kSpent);
   }
 
@@ -125,7 +126,6 @@ Call::~Call() = default;
 
 void Call::Start() {
   const std::scoped_lock lock(mutex_);
-  if (is_finished_) return;
   service_.Add(shared_from_this());
   Advance(/*flush=*/false);
 }
@@ -142,7 +142,7 @@ void Call::OnMessage(std::string message) {
   queued_bytes_ += exchange->ExpectedReplyBytes();
   if (service_.draining && method_.where != Method::Start::kAlwaysAtOnce) {
     expects_messages_ = false;
-    Fail(*exchange, {kShuttingDown, "the daemon is shutting down; try again, or try another"});
+    Fail(*exchange, ShuttingDown());
   } else if (is_small && method_.where != Method::Start::kInJob) {
     lock.unlock();
     return Run(exchange, /*in_job=*/false);
@@ -158,7 +158,8 @@ void Call::OnEndOfMessages() {
   reading_since_ = kForever;
   expects_messages_ = false;
   if (!has_had_message_ && !failure_ && method_.kind != Method::Kind::kBatch) {
-    failure_ = Failure(kInvalidMessage, "the call has no readable request; send one of up to 4 MiB");
+    failure_ =
+        Failure(kInvalidMessage, "the call has no readable request; send one of up to 4 MiB");
     Record(kInvalidMessage.name, opened_at_, "");
   }
   Advance(/*flush=*/false);
@@ -172,9 +173,17 @@ void Call::OnWritten(bool ok) {
   Advance(/*flush=*/true);
 }
 
+void Call::OnFinished() {
+  const std::scoped_lock lock(mutex_);
+  writing_since_ = kForever;
+  written_.reset();
+  service_.Remove(shared_from_this());
+}
+
 void Call::Abandon(const Failure& failure) {
   std::deque<std::shared_ptr<Exchange>> abandoned;  // They are destroyed outside the lock.
   const std::scoped_lock lock(mutex_);
+  if (writing_since_ != kForever) transport_.Abort();
   if (is_finished_ || caller_->cancelled.exchange(true)) return;
   if (!has_had_message_) Record(failure.reason().name, opened_at_, "");
   for (const auto& exchange : exchanges_) Record(failure.reason().name, exchange->arrived_at, "");
@@ -182,7 +191,6 @@ void Call::Abandon(const Failure& failure) {
   replies_.clear();
   failure_ = failure;
   expects_messages_ = false;
-  if (writing_since_ != kForever) transport_.Abort();
   Advance(/*flush=*/true);
 }
 
@@ -198,7 +206,7 @@ bool Call::IsBusy() const {
 
 double Call::WaitingSince() const {
   const std::scoped_lock lock(mutex_);
-  return failure_ ? kForever : std::min(reading_since_, writing_since_);
+  return caller_->cancelled ? kForever : std::min(reading_since_, writing_since_);
 }
 
 // Starts the exchange's handler, or runs its next step, or in a job both.
@@ -234,7 +242,8 @@ void Call::Submit(const std::shared_ptr<Exchange>& exchange) {
     return Fail(*exchange, NoMemoryNow());
   }
   const auto run = [self = shared_from_this(), exchange] { self->Run(exchange, /*in_job=*/true); };
-  if (!service_.runtime.scheduler.Submit(caller_, {&exchange->stopwatch(), run, exchange->looks_long})) {
+  if (!service_.runtime.scheduler.Submit(caller_,
+                                         {&exchange->stopwatch(), run, exchange->looks_long})) {
     Fail(*exchange, {kBusy, "the daemon's queue is full; try again shortly"});
   }
 }
@@ -273,14 +282,13 @@ void Call::Advance(bool flush) {
       reply = std::move(written_.emplace(std::move(replies_.front())).bytes);
       replies_.pop_front();
       queued_bytes_ -= reply->size();
+      writing_since_ = now;
     }
     if (is_last && replies_.empty() && !(reply && failure_)) {
       is_finished_ = true;
-      service_.Remove(shared_from_this());
       return transport_.Finish(std::move(reply), failure_ ? &*failure_ : nullptr);
     }
     if (reply) {
-      writing_since_ = now;
       // gRPC never completes a buffered write that carries the call's headers.
       transport_.Write(std::move(*reply), std::exchange(has_written_, true) && !replies_.empty());
     }

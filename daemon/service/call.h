@@ -11,7 +11,7 @@
 namespace puzzle::daemon {
 
 // The connection of one call. The call has at most one read and one write under way, and does not
-// touch its transport after Finish. None of these may call back into the call before it returns.
+// touch its transport after OnFinished. None of these may call back into the call before it returns.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -20,7 +20,7 @@ class Transport {
   virtual void Read() = 0;
   // Answered by Call::OnWritten. With `more`, another write follows at once.
   virtual void Write(std::string reply, bool more) = 0;
-  // Ends the call, after `last_reply` if there is one. No write is under way.
+  // Ends the call, after `last_reply` if there is one. Answered by Call::OnFinished.
   virtual void Finish(std::optional<std::string> last_reply, const Failure* failure) = 0;
   // Drops the connection's stream, so that a write which the client does not take fails.
   virtual void Abort() = 0;
@@ -32,8 +32,7 @@ class Transport {
 // bounded memory and no thread. Thread-safe.
 class Call : public std::enable_shared_from_this<Call> {
  public:
-  // Make it with std::make_shared, and keep it until the transport has sent its last reply.
-  // `seconds` are left until the call's deadline.
+  // Make it with std::make_shared. `seconds` are left until the call's deadline.
   Call(Service& service, const Method& method, Transport& transport, double seconds);
   ~Call();
 
@@ -42,6 +41,7 @@ class Call : public std::enable_shared_from_this<Call> {
   void OnMessage(std::string message);
   void OnEndOfMessages();
   void OnWritten(bool ok);
+  void OnFinished();
   void OnCancelled() { Abandon({kCancelled, "the call was cancelled"}); }
 
   // Ends the call at once, and stops its work.
@@ -79,7 +79,7 @@ class Call : public std::enable_shared_from_this<Call> {
   const std::string peer_;  // Empty unless the log needs it.
   const double opened_at_;
 
-  mutable std::mutex mutex_;  // Guards the rest.
+  mutable std::mutex mutex_;                         // Guards the rest.
   std::deque<std::shared_ptr<Exchange>> exchanges_;  // The unanswered ones, the oldest first.
   std::deque<QueuedReply> replies_;                  // Those that are ready to be written.
   std::optional<QueuedReply> written_;               // Holds the memory of the last one written.

@@ -36,7 +36,7 @@ void LogAnswer(Request& request, const v1::SolveResponse& answer) {
 
 // `Response` is a SolveResponse, or a message that holds either one or a Progress.
 template <typename Response>
-Step StartSolve(Request& request, const const v1::SolveRequest& message, bool watch) {
+Step StartSolve(Request& request, const v1::SolveRequest& message, bool watch) {
   constexpr bool kIsWrapped = !std::is_same_v<Response, v1::SolveResponse>;
   Question question = ReadQuestion(message, request.runtime().registry);
   question.target = ReadTarget(message.target());
@@ -107,7 +107,8 @@ v1::VerifyResponse Handle(Request& request, const v1::VerifyRequest& message) {
   v1::VerifyResponse response;
   Write(question, play, response);
   if (!response.solved() && play.notation != Notation::kNumbers) {
-    const Notation notation = play.notation == Notation::kBlank ? Notation::kTile : Notation::kBlank;
+    const Notation notation =
+        play.notation == Notation::kBlank ? Notation::kTile : Notation::kBlank;
     const Play other = ReadMoves(question.board, message.moves(), notation, yield);
     response.set_solves_in_other_notation(other.illegal.empty() && other.reached == question.goal);
   }
@@ -122,7 +123,8 @@ Step Handle(Request& request, const v1::ListSolutionsRequest& message) {
   const auto list = std::make_shared<ShortestSolutions>(
       request, ReadQuestion(message, request.runtime().registry));
   SetLimits(request, message.limits());
-  const uint64_t most = message.max_solutions() > 0 ? message.max_solutions() : kDefaultMaxSolutions;
+  const uint64_t most =
+      message.max_solutions() > 0 ? message.max_solutions() : kDefaultMaxSolutions;
   return [&request, list, most, sent = uint64_t{0}]() mutable {
     // Looking for one past the cap tells whether the list is complete.
     const std::optional<Moves> moves = list->Next();
@@ -146,7 +148,8 @@ Step Handle(Request& request, const v1::GenerateRequest& message) {
   BoardSpec spec = ReadBoardSpec(message, request.runtime().registry);
   spec.per_board = ReadAllowance(message.limits(), request.service.options.default_seconds);
   request.Narrow({request.service.options.max_seconds});
-  if (message.limits().memory_bytes() > 0) request.LimitWorkingMemory(message.limits().memory_bytes());
+  if (message.limits().memory_bytes() > 0)
+    request.LimitWorkingMemory(message.limits().memory_bytes());
   const auto generator = std::make_shared<Generator>(request, spec);
   return [&request, generator, left = spec.count, seed = spec.seed]() mutable {
     // At a limit, the generator says so below.
@@ -242,7 +245,8 @@ Step Parse(Request& request, std::string bytes) {
   Message message;
   if (!message.ParseFromString(std::exchange(bytes, {}))) {
     throw Failure(kInvalidMessage, fmt::format("the request is not a valid {}; check that its text "
-                                               "is UTF-8", message.GetTypeName()));
+                                               "is UTF-8",
+                                               message.GetTypeName()));
   }
   if constexpr (std::is_same_v<decltype(Handle(request, message)), Step>) {
     return Handle(request, message);

@@ -32,7 +32,8 @@ class Request : public RequestContext {
 };
 
 // A part of a request's work, which runs as a job of the scheduler. It sets one reply, and returns
-// whether that is the last. It runs again only when the client has room for another. Throws Failure.
+// whether that is the last. It runs again only when the client has room for another. Throws
+// Failure.
 using Step = std::function<bool()>;
 
 struct Method {

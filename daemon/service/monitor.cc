@@ -44,7 +44,7 @@ void Monitor::Run(const std::stop_token& stop) {
     malloc_trim(0);
     runtime.tables.RecordUse();
     runtime.scheduler.FindStalled();
-    on_health_(runtime.scheduler.load().stalled < runtime.scheduler.threads());
+    on_health_(runtime.scheduler.load().stalled >= runtime.scheduler.threads());
   }
 }
 
@@ -71,8 +71,10 @@ void Monitor::ShedCalls(const std::vector<std::shared_ptr<Call>>& calls) const {
   }
   const auto& waiting = others.empty() ? batches : others;
   const size_t count = (waiting.size() + 1) / 2;
-  if (count > 0) spdlog::warn("event=calls_refused count={} cause=\"no memory for buffers\"", count);
-  std::for_each_n(waiting.begin(), count, [](auto& entry) { entry.second->Abandon(NoMemoryNow()); });
+  if (count > 0)
+    spdlog::warn("event=calls_refused count={} cause=\"no memory for buffers\"", count);
+  std::for_each_n(waiting.begin(), count,
+                  [](auto& entry) { entry.second->Abandon(NoMemoryNow()); });
 }
 
 }  // namespace puzzle::daemon

@@ -10,8 +10,8 @@ namespace puzzle::daemon {
 // Runs a thread for as long as it lives. Keeps its reference.
 class Monitor {
  public:
-  // `resident_bytes` measures the process. `on_health` is told each second whether any thread is
-  // free of stalled engines.
+  // `resident_bytes` measures the process. `on_health` is told each second whether stalled engines
+  // hold as many threads as there are.
   Monitor(Service& service, std::function<uint64_t()> resident_bytes,
           std::function<void(bool)> on_health);
 

@@ -1,4 +1,4 @@
-#include "daemon/rpc/replies.h"
+#include "daemon/service/replies.h"
 
 #include <absl/strings/ascii.h>
 

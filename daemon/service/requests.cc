@@ -1,4 +1,4 @@
-#include "daemon/rpc/requests.h"
+#include "daemon/service/requests.h"
 
 #include <algorithm>
 #include <random>
@@ -99,10 +99,10 @@ Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint c
 
 BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry) {
   BoardSpec spec{.goal = ReadGoal(request.goal(), ReadSize(request.width(), request.height())),
-              .count = std::max<uint64_t>(request.count(), 1),
-              // Short enough to type, and to survive a JSON number.
-              .seed = request.has_seed() ? request.seed() : std::random_device()(),
-              .engine = registry.Find(request.engine())};
+                 .count = std::max<uint64_t>(request.count(), 1),
+                 // Short enough to type, and to survive a JSON number.
+                 .seed = request.has_seed() ? request.seed() : std::random_device()(),
+                 .engine = registry.Find(request.engine())};
   if (!request.has_length()) return spec;
   if (request.length() > kMaxMoves) {
     throw Failure(

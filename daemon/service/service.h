@@ -15,7 +15,7 @@ class Call;
 struct ServiceOptions {
   double default_seconds = 10;    // The time limit of a request that names none.
   double max_seconds = kForever;  // The cap on every request's time limit.
-  double idle_exit_seconds = 0;   // Only to report.
+  double idle_exit_seconds = 0;   // 0 for never.
   std::function<void()> stop;     // Begins the shutdown, and returns.
   // Is told of each request as it ends, with "OK" or the reason for its failure.
   std::function<void(const char* method, const char* status, double seconds)> on_request;
@@ -24,7 +24,8 @@ struct ServiceOptions {
 // Thread-safe. Destruction stops the runtime's jobs, which use it, and waits for them.
 class Service {
  public:
-  Service(Runtime& runtime, ServiceOptions options) : runtime(runtime), options(std::move(options)) {}
+  Service(Runtime& runtime, ServiceOptions options)
+      : runtime(runtime), options(std::move(options)) {}
   ~Service() { runtime.scheduler.Close(); }
 
   void Add(std::shared_ptr<Call> call) {

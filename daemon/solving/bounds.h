@@ -1,5 +1,5 @@
-// What is known about one board, whichever engines found it. A solution counts only once it has been
-// replayed here, and is shortest only when its length equals the lower bound.
+// What is known about one board, whichever engines found it. A solution counts only once it has
+// been replayed here, and is shortest only when its length equals the lower bound.
 #pragma once
 
 #include <atomic>

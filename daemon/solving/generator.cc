@@ -148,7 +148,8 @@ std::optional<Board> Generator::ScrambleUntilExact() {
     board.Replay(walk);
     if (scrambled_.contains(board.tiles())) {
       // The boards at this distance may be used up.
-      if (random_.Below(2) == 0) scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
+      if (random_.Below(2) == 0)
+        scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
     } else if (HasExactLength(board, std::ssize(walk))) {
       if (memory_.TryResize(memory_.bytes() + StoredBytes(size))) {
         scrambled_.insert(board.tiles());
@@ -171,7 +172,8 @@ bool Generator::HasExactLength(const Board& board, int walk_length) {
   if (walk_length <= length) return true;
   const Answer exact = SolveWithin(context_, question, board, length, length);
   limit_ = exact.limit;
-  if (exact.length() > length) scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
+  if (exact.length() > length)
+    scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
   return exact.length() <= length;
 }
 

@@ -48,8 +48,8 @@ class Generator {
   Random random_;
   uint64_t made_ = 0;
   Limit limit_ = Limit::kNone;
-  std::vector<Board> drawn_;    // All the boards to make, if DrawFromLayer could list their layer.
-  int scramble_distance_ = 0;   // The linear-conflict distance of the next candidate.
+  std::vector<Board> drawn_;   // All the boards to make, if DrawFromLayer could list their layer.
+  int scramble_distance_ = 0;  // The linear-conflict distance of the next candidate.
   std::set<std::vector<Tile>> scrambled_;  // The boards made from candidates so far.
   BasicReservation<RequestContext&> memory_{context_};
 };

@@ -5,7 +5,9 @@
 namespace puzzle::daemon {
 
 Hint GiveHint(RequestContext& context, Question question) {
-  Hint hint{Search(context, {question.board, question.goal, question.engine, {}, std::move(question.known)}).Run()};
+  Hint hint{Search(context,
+                   {question.board, question.goal, question.engine, {}, std::move(question.known)})
+                .Run()};
   const Answer& answer = hint.answer;
   if (!answer.solvable || answer.length() == 0) return hint;
   hint.limit = answer.limit;

@@ -58,9 +58,7 @@ std::vector<TableInfo> Prepare(RequestContext& context, const Board& goal, const
   context.WaitUntil([&] {
     return std::ranges::none_of(keys, [&](auto& key) { return store.StateOf(key).is_busy; });
   });
-  if (context.Reached() == Limit::kShutdown) {
-    throw Failure(kShuttingDown, "the daemon is shutting down before the tables are ready");
-  }
+  if (context.Reached() == Limit::kShutdown) throw ShuttingDown();
   if (context.Reached() == Limit::kNone) return list();
   throw Failure(kDeadline, "the tables are not ready yet; call again, or with no deadline");
 }

@@ -20,7 +20,8 @@ Moves Scramble(RequestContext& context, const Position& goal, int distance, bool
   ConflictBoard board(goal);
   Moves walk;
   for (int tries = 0; board.distance() != distance; ++tries) {
-    const bool is_over = tries >= max_tries || ((tries + 1) % kTriesPerPoll == 0 && !context.Poll());
+    const bool is_over =
+        tries >= max_tries || ((tries + 1) % kTriesPerPoll == 0 && !context.Poll());
     if (is_over && (distance - board.distance()) % 2 == 0) break;
     const Move move = kMoves[random.Below(kMoves.size())];
     if ((board.LegalMoves() & Bit(move)) == 0 || (!walk.empty() && move == Opposite(walk.back()))) {

@@ -76,7 +76,8 @@ Answer Search::Run(const std::function<void()>& on_poll) {
   if (!context_.Admit(LongestSolution(question_.board.size()), min_memory_, LooksQuick())) {
     // A limit came first, and is reported below.
   } else if (prover_.engine && finder_.engine && prover_.engine != finder_.engine) {
-    for (const Turn& turn : PlanTurns(prover_.estimate, context_.Left().seconds, question_.target)) {
+    for (const Turn& turn :
+         PlanTurns(prover_.estimate, context_.Left().seconds, question_.target)) {
       TakeTurn(turn, on_poll);
     }
   } else {
@@ -126,7 +127,8 @@ void Search::TakeTurn(const Turn& turn, const std::function<void()>& on_poll) {
     return turn.until != Until::kFirstSolution || bounds_->length() == PUZZLE_NO_BOUND;
   };
   if (IsSettled() || !is_wanted() || bounds_->length() - bounds_->lower() > turn.max_gap) return;
-  const RequestContext::Scope scope(context_, {turn.seconds, turn.node_share * context_.Left().nodes});
+  const RequestContext::Scope scope(context_,
+                                    {turn.seconds, turn.node_share * context_.Left().nodes});
   if (context_.Reached() != Limit::kNone) return;
   const Engine& engine = *(turn.role == Role::kProver ? prover_ : finder_).engine;
   searching_ = engine.name;

@@ -25,9 +25,10 @@ class Cursor {
       if (++steps_ % kStepsPerCheckpoint == 0) checkpoint_();
       const std::string_view rest = text_.substr(at_);
       if (absl::ascii_isalnum(rest[0])) return true;
-      const size_t skipped = rest.starts_with(kByteOrderMark)          ? kByteOrderMark.size()
-                             : rest.starts_with(kHardSpace)            ? kHardSpace.size()
-                             : kSeparators.find(rest[0]) != rest.npos ? 1 : 0;
+      const size_t skipped = rest.starts_with(kByteOrderMark)         ? kByteOrderMark.size()
+                             : rest.starts_with(kHardSpace)           ? kHardSpace.size()
+                             : kSeparators.find(rest[0]) != rest.npos ? 1
+                                                                      : 0;
       if (skipped == 0) return true;
       at_ += skipped;
     }
@@ -127,7 +128,8 @@ Play PlayLetters(const Board& board, Moves letters, Notation notation, Checkpoin
 
 }  // namespace
 
-Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation, Checkpoint checkpoint) {
+Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation,
+               Checkpoint checkpoint) {
   Cursor cursor(text, checkpoint);
   if (!notation && (!cursor.Advance() || cursor.AtDigit())) notation = Notation::kNumbers;
   if (notation == Notation::kNumbers) return PlayNumbers(board, cursor);
@@ -136,7 +138,8 @@ Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation
 
   Play blank = PlayLetters(board, letters, Notation::kBlank, checkpoint);
   Play tile = PlayLetters(board, std::move(letters), Notation::kTile, checkpoint);
-  if (blank.illegal.empty() != tile.illegal.empty()) return std::move(blank.illegal.empty() ? blank : tile);
+  if (blank.illegal.empty() != tile.illegal.empty())
+    return std::move(blank.illegal.empty() ? blank : tile);
   throw InvalidMoves(
       (blank.illegal.empty()
            ? "the letters are legal both as moves of the blank and as moves of the tiles"

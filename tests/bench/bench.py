@@ -1,7 +1,9 @@
 """Times the product as users meet it. docs/performance.md has the method and the figures."""
 
 import argparse
+import itertools
 import json
+import math
 import pathlib
 import random
 import re
@@ -11,6 +13,7 @@ import tempfile
 import time
 
 import boards
+import loads
 from harness import BUILD, Daemon, board
 
 TOOLS = BUILD / "tests/bin"
@@ -278,6 +281,55 @@ def overhead(options):
                 empty.kill()
 
 
+def memory(options):
+    """Peak resident memory under loads that ask for gigabytes, with --memory-limit 256MiB."""
+    for name, load in [
+        ("120 solves of a 100x100", lambda daemon: loads.large_solves(daemon, random.Random(1))),
+        ("100 stalled batches", loads.stalled_batches),
+        ("256 verifies of 4 MB", loads.long_verifies),
+        ("the same on 20 connections", lambda daemon: loads.long_verifies(daemon, connections=20)),
+        ("256 verifies of 120 KB", lambda daemon: loads.long_verifies(daemon, "L99R99" * 20_000)),
+    ]:
+        with Daemon("--threads", 2, "--memory-limit", "256MiB") as daemon:
+            endings = dict(load(daemon))
+            print(f"{name}: {daemon.memory('VmHWM') >> 20} MiB; {endings}")
+
+
+def deadlines(options):
+    """How many calls from Python, on one channel, get a result before their deadline."""
+    ask = {"board": board(seeded("7x7", 1)[0]), "limits": {"seconds": math.inf}, "future": True}
+    with start(options, 2) as daemon:
+        for seconds in options.deadlines:
+            for together in (1, 100):
+                calls = []
+                for _ in range(max(1, round(min(options.time_limit / seconds, 300 / together)))):
+                    calls += [daemon.rpc.Solve(**ask, timeout=seconds) for _ in range(together)]
+                    replies = [call.result() for call in calls if not call.exception()]
+                solutions = sum(bool(reply.blank_moves) for reply in replies)
+                print(
+                    f"{seconds} s, {together} at once: {len(replies)} of {len(calls)} answered, "
+                    f"{solutions} with a solution"
+                )
+
+
+def sharing(options):
+    """The length that anytime reaches in 1 s, alone and beside three endless searches."""
+    endless = {"board": board(seeded("7x7", 1)[0]), "limits": {"seconds": math.inf}}
+    for threads, size in itertools.product((1, 2), options.sizes or ["10x10", "50x50", "100x100"]):
+        with start(options, threads) as daemon:
+
+            def mean_length():
+                ask = {"engine": "anytime", "limits": {"seconds": 1}}
+                replies = [daemon.rpc.Solve(board=board(line), **ask) for line in seeded(size, 2)]
+                return statistics.mean(len(reply.blank_moves) for reply in replies)
+
+            alone = mean_length()
+            others = [daemon.rpc.Solve(**endless, engine="idastar", future=True) for _ in range(3)]
+            shared = mean_length()
+            assert all(call.cancel() for call in others)
+        print(f"{size}, {threads} threads: {alone:.0f} moves alone; shared, {shared / alone:.3f}x")
+
+
 def compiled_part(name, threads, description):
     def part(options):
         with start(options, threads, "3x3", "4x4") as daemon:
@@ -299,9 +351,13 @@ PARTS = {
         cli,
         uniformity,
         overhead,
-        compiled_part("floods", 1, "bfs against a std::map search, and bidirectional against bfs."),
+        memory,
+        deadlines,
+        sharing,
+        compiled_part("breadth", 1, "bfs against a std::map search, and bidirectional against bfs."),
         compiled_part("features", 1, "Hints, analysis and generating, counted in 4x4 solves."),
         compiled_part("fairness", 2, "Small requests while long searches hold every thread."),
+        compiled_part("flood", 2, "An easy 4x4 beside 200 callers who repeat one request."),
     ]
 }
 
@@ -328,8 +384,13 @@ def main():
         help="reads boards, prints lengths, and writes 'seconds S' to standard "
         "error; {side} stands for the width",
     )
-    parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold and lengths")
-    parser.add_argument("--time-limit", type=float, default=5, help="for lengths and marathon")
+    parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold, lengths and sharing")
+    parser.add_argument(
+        "--deadlines", nargs="+", type=float, default=[0.05, 0.2, 1, 10], metavar="SECONDS"
+    )
+    parser.add_argument(
+        "--time-limit", type=float, default=5, help="for lengths, marathon and each deadline"
+    )
     parser.add_argument("--cache-dir", default=BUILD / "bench-cache")
     options = parser.parse_args()
     for name in options.parts or PARTS:

@@ -3,6 +3,7 @@
 #include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 #include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@
 
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
+#include "proto/messages.h"
 #include "puzzle/v1/puzzle.grpc.pb.h"
 #include "tests/support/boards.h"
 
@@ -43,9 +45,7 @@ double Quantile(std::vector<double> values, double share) {
 template <typename Request = v1::SolveRequest>
 Request RequestFor(const Board& board, const std::string& engine = "") {
   Request request;
-  request.mutable_board()->set_width(board.size().width);
-  request.mutable_board()->set_height(board.size().height);
-  request.mutable_board()->mutable_tiles()->Add(board.tiles().begin(), board.tiles().end());
+  ToMessage(board, *request.mutable_board());
   request.set_engine(engine);
   return request;
 }
@@ -133,7 +133,7 @@ int StringSearch(const std::string& start) {
   }
 }
 
-void Floods(Stub& daemon) {
+void BreadthFirst(Stub& daemon) {
   std::vector<double> ours, plain;
   for (int round = 0; round < 9; ++round) {
     ours.push_back(TimeSolve(daemon, RequestFor(ParseBoard("8 6 7/2 5 4/3 0 1"), "bfs")));
@@ -251,6 +251,143 @@ void Fairness(Stub& daemon) {
   }
 }
 
+// Callers on one connection, each of which makes the same call again as soon as it has ended.
+class Crowd {
+ public:
+  Crowd(const std::string& address, const std::string& method,
+        const google::protobuf::Message& request, int callers)
+      : stub_(grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), Arguments())),
+        path_("/puzzle.v1.PuzzleSolver/" + method),
+        callers_(callers) {
+    const grpc::Slice slice(request.SerializeAsString());
+    request_ = {&slice, 1};
+    for (Caller& caller : callers_) Start(caller);
+    thread_ = std::jthread([this](const std::stop_token& stop) { Serve(stop); });
+  }
+
+  int answered() const { return answered_; }
+  int refused() const { return refused_; }
+
+ private:
+  // The first reply ends a call, so a stream is cancelled after it.
+  struct Caller {
+    std::optional<grpc::ClientContext> context;
+    std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream;
+    grpc::ByteBuffer reply;
+    grpc::Status status;
+    int events = 0;
+  };
+
+  static grpc::ChannelArguments Arguments() {
+    grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+    return arguments;
+  }
+
+  void Start(Caller& caller) {
+    caller.stream.reset();
+    caller.stream = stub_.PrepareCall(&caller.context.emplace(), path_, &queue_);
+    caller.events = 0;
+    caller.stream->StartCall(&caller);
+  }
+
+  void Serve(const std::stop_token& stop) {
+    for (size_t open = callers_.size(); open > 0;) {
+      void* tag = nullptr;
+      bool ok = false;
+      const auto until = std::chrono::system_clock::now() + std::chrono::milliseconds(50);
+      const bool has_event = queue_.AsyncNext(&tag, &ok, until) == grpc::CompletionQueue::GOT_EVENT;
+      if (stop.stop_requested()) {
+        for (Caller& caller : callers_) caller.context->TryCancel();
+      }
+      if (!has_event) continue;
+      Caller& caller = *static_cast<Caller*>(tag);
+      switch (++caller.events) {
+        case 1:
+          caller.stream->WriteLast(request_, {}, tag);
+          break;
+        case 2:
+          caller.stream->Read(&caller.reply, tag);
+          break;
+        case 3:
+          ++(ok ? answered_ : refused_);
+          caller.context->TryCancel();
+          caller.stream->Finish(&caller.status, tag);
+          break;
+        default:
+          stop.stop_requested() ? void(--open) : Start(caller);
+      }
+    }
+  }
+
+  grpc::GenericStub stub_;
+  const std::string path_;
+  grpc::ByteBuffer request_;
+  grpc::CompletionQueue queue_;
+  std::deque<Caller> callers_;
+  std::atomic<int> answered_ = 0, refused_ = 0;
+  std::jthread thread_;
+};
+
+void Flood(Stub& daemon, const std::string& address) {
+  Random random(7);
+  const auto run = [&](const char* what, const char* method, const auto& request) {
+    constexpr int kCallers = 200;
+    constexpr double kSeconds = 4;
+    std::vector<double> times;
+    {
+      const Crowd crowd(address, method, request, kCallers);
+      for (double spent = 0; spent < kSeconds;) {
+        spent += Seconds([&] {
+          times.push_back(TimeSolve(daemon, RequestFor(RandomWalk(MakeGoal({4, 4}), 30, random))));
+          std::this_thread::sleep_for(std::chrono::milliseconds(3));
+        });
+      }
+      fmt::print("{}: p99 {:.1f} ms, worst {:.0f} ms of {}; the flood had {} answers, {} refusals\n",
+                 what, Quantile(times, 0.99) * 1e3, Quantile(times, 1) * 1e3, times.size(),
+                 crowd.answered(), crowd.refused());
+    }
+    while (Call(daemon, &Stub::GetStatus, v1::GetStatusRequest()).running() > 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  };
+  const auto limited = [](v1::SolveRequest request, double seconds) {
+    request.mutable_limits()->set_seconds(seconds);
+    return request;
+  };
+  const auto repeated = [](const std::string& text, int count) {
+    std::string whole;
+    while (count-- > 0) whole += text;
+    return whole;
+  };
+  const Board largest = MakeGoal({100, 100});
+  run("3x3", "Solve", Uniform(3, 1)[0]);
+  run("4x4", "Solve", Uniform(4, 1)[0]);
+  run("4x4 by bfs for 5 ms", "Solve", limited(Uniform(4, 1, "bfs")[0], 0.005));
+  run("4x4 by bfs", "Solve", Uniform(4, 1, "bfs")[0]);
+  run("7x7", "Solve", Uniform(7, 1)[0]);
+  run("100x100", "Solve", Uniform(100, 1)[0]);
+  run("100x100 for 1 ms", "Solve", limited(Uniform(100, 1)[0], 0.001));
+  run("100x100 by idastar", "Solve", Uniform(100, 1, "idastar")[0]);
+  v1::SolveRequest known = RequestFor(largest);
+  known.set_known_blank_moves(repeated("LR", 1'990'000));
+  run("4 MB of known moves", "Solve", known);
+  run("hints on 7x7", "Hint", RequestFor<v1::HintRequest>(RandomBoard(MakeGoal({7, 7}), random)));
+  auto verify = RequestFor<v1::VerifyRequest>(largest);
+  verify.set_moves(repeated("L99R99", 20'000));
+  run("verifies of 120 KB", "Verify", verify);
+  verify.set_moves(known.known_blank_moves());
+  run("verifies of 4 MB", "Verify", verify);
+  v1::GenerateRequest generate;
+  generate.set_width(100);
+  generate.set_height(100);
+  generate.set_count(1'000'000);
+  run("generating 100x100", "Generate", generate);
+  generate.set_length(5);
+  run("the same with a length", "Generate", generate);
+  run("listing tables", "ListTables", v1::ListTablesRequest());
+}
+
 }  // namespace
 }  // namespace puzzle
 
@@ -263,7 +400,8 @@ int main(int argc, char** argv) try {
   const std::string part = argv[1];
   puzzle::Stub daemon = connect(argv[2]), empty = connect(argv[argc - 1]);
   if (part == "overhead") puzzle::Overhead(daemon, empty);
-  if (part == "floods") puzzle::Floods(daemon);
+  if (part == "breadth") puzzle::BreadthFirst(daemon);
+  if (part == "flood") puzzle::Flood(daemon, argv[2]);
   if (part == "features") puzzle::Features(daemon);
   if (part == "fairness") puzzle::Fairness(daemon);
 } catch (const std::exception& error) {

@@ -1,23 +1,39 @@
-// The daemon's core without its RPC adapter.
+// The daemon's core without gRPC.
 #pragma once
 
 #include <gtest/gtest.h>
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
-#include <filesystem>
-#include <future>
-#include <memory>
-#include <thread>
 
-#include "daemon/host/effort.h"
-#include "daemon/host/resources.h"
+#include "daemon/host/run_job.h"
 
 namespace puzzle::daemon {
 
+// Ends the test program, naming the place, if `condition` does not come to hold.
 template <typename Condition>
-void WaitUntil(const Condition& condition) {
-  while (!condition()) std::this_thread::sleep_for(std::chrono::microseconds(200));
+void WaitUntil(const Condition& condition, int line = __builtin_LINE()) {
+  for (const double until = SteadyClock() + 60; !condition();) {
+    if (SteadyClock() > until) {
+      ADD_FAILURE() << "the condition on line " << line << " never held";
+      std::abort();
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+// An engine for tests. It estimates every board at `kEstimate` seconds.
+template <int kEstimateMicroseconds = 1>
+puzzle_engine FakeEngine(const char* name, uint32_t capabilities,
+                         decltype(puzzle_engine::solve) solve) {
+  return {.abi_version = PUZZLE_ABI_VERSION,
+          .struct_size = sizeof(puzzle_engine),
+          .name = name,
+          .description = "",
+          .capabilities = capabilities,
+          .max_cells = 10'000,
+          .estimate = [](auto*, auto*) { return kEstimateMicroseconds * 1e-6; },
+          .solve = solve};
 }
 
 // Has the built engines, and a cache folder of its own.
@@ -29,33 +45,43 @@ class CoreTest : public testing::Test {
   }
 
   ~CoreTest() override {
-    resources_.reset();
+    runtime_.reset();
     std::filesystem::remove_all(cache_);
   }
 
-  void Restart(int threads = 2, uint64_t memory_limit = 256 << 20) {
-    resources_.reset();
-    resources_ = std::make_unique<Resources>(ResourceOptions{PUZZLE_BUILD_DIR "/lib/puzzle/engines",
-                                                             cache_, threads, 256, memory_limit});
+  // Makes a new runtime from `options_`.
+  void Restart() {
+    runtime_.reset();
+    runtime_ = std::make_unique<Runtime>(options_);
   }
 
-  // Runs body(effort) as a job, and returns or throws what it does.
-  template <typename Body>
-  auto InJob(Body body, const Limits& limits = {}) {
-    const auto effort = std::make_shared<Effort>(*resources_, std::make_shared<Caller>(), limits);
-    using Task = std::packaged_task<decltype(body(*effort))(Effort&)>;
-    const auto task = std::make_shared<Task>(std::move(body));
-    auto result = task->get_future();
-    EXPECT_TRUE(resources_->scheduler.Submit(effort->caller(), effort->stopwatch(),
-                                             [effort, task] { (*task)(*effort); }));
-    // The worker must be done with the task before its exception is read and freed here.
-    result.wait();
-    WaitUntil([&] { return task.use_count() == 1; });
-    return result.get();
+  // From now on, time passes only when the test adds to `now_`, or as engines count nodes.
+  void UseFakeClock(double seconds_per_node = 0) {
+    options_.clock = [=, this] { return now_ + seconds_per_node * runtime_->nodes; };
+    Restart();
   }
+
+  // Runs body(context) as a job, and returns or throws what it does.
+  template <typename Body>
+  auto InJob(Body body, Allowance allowance = {}) {
+    RequestContext context(*runtime_);
+    context.Narrow(allowance);
+    return RunAsJob(context, [&] { return body(context); });
+  }
+
+  void AwaitJobs() {
+    WaitUntil([&] { return runtime_->scheduler.load().running == 0; });
+  }
+
+  const Engine* Named(const char* name) { return runtime_->registry.Find(name); }
 
   const std::filesystem::path cache_ = mkdtemp((testing::TempDir() + "puzzle-XXXXXX").data());
-  std::unique_ptr<Resources> resources_;
+  RuntimeOptions options_{.engine_dir = PUZZLE_BUILD_DIR "/lib/puzzle/engines",
+                          .cache_dir = cache_,
+                          .threads = 2,
+                          .memory_limit = 256 << 20};
+  std::atomic<double> now_ = 1;
+  std::unique_ptr<Runtime> runtime_;
 };
 
 }  // namespace puzzle::daemon

@@ -8,7 +8,9 @@
 #include "daemon/solving/analysis.h"
 #include "daemon/solving/generator.h"
 #include "daemon/solving/hint.h"
+#include "daemon/solving/scramble.h"
 #include "daemon/solving/solutions.h"
+#include "engines/puzzle/distance.h"
 #include "engines/puzzle/goal.h"
 #include "tests/daemon/fixture.h"
 #include "tests/support/boards.h"
@@ -31,22 +33,26 @@ void ListByBruteForce(const Board& board, const Distances& distances, const std:
   }
 }
 
+Play PlayOf(const Board& board, const Moves& moves) {
+  return ReadMoves(board, Letters(moves), Notation::kBlank);
+}
+
 class Solving : public CoreTest {
  protected:
-  Answer Solve(const Question& question, const Limits& limits = {}) {
-    return InJob([&](Effort& effort) { return Search(effort, question).Run(); }, limits);
+  Answer Solve(const Question& question, Allowance limits = {}) {
+    return InJob([&](RequestContext& context) { return Search(context, question).Run(); }, limits);
   }
 
-  std::vector<Board> Generate(const Order& order) {
-    return InJob([&](Effort& effort) {
+  std::vector<Board> Generate(const BoardSpec& spec) {
+    return InJob([&](RequestContext& context) {
       std::vector<Board> boards;
-      Generator generator(effort, order);
+      Generator generator(context, spec);
       while (auto board = generator.Next()) boards.push_back(*board);
       return boards;
     });
   }
 
-  // Calls check(effort, question, distances) for all of 2x3, and for a sample of 3x3.
+  // Calls check(context, question, distances) for all of 2x3, and for a sample of 3x3.
   template <typename Check>
   void ForSmallBoards(const Check& check) {
     for (const auto& [goal, stride] :
@@ -57,13 +63,11 @@ class Solving : public CoreTest {
         if (index++ % stride != 0) continue;
         const Question question{{goal.size(), std::vector<uint32_t>(tiles.begin(), tiles.end())},
                                 goal};
-        InJob([&](Effort& effort) { check(effort, question, distances); });
+        InJob([&](RequestContext& context) { check(context, question, distances); });
         ASSERT_FALSE(HasFailure()) << question.board.ToString();
       }
     }
   }
-
-  const Engine* Named(const char* name) { return resources_->registry.Find(name); }
 
   Random random_{6};
 };
@@ -90,7 +94,11 @@ TEST_F(Solving, EachLimitIsNamedAndLeavesBounds) {
   const Board goal = MakeGoal({7, 7});
   const Board board = RandomBoard(goal, random_);
   EXPECT_EQ(Solve({board, goal, Named("idastar")}, {.seconds = 0.02}).limit, Limit::kTime);
-  EXPECT_EQ(Solve({board, goal, Named("bfs")}, {.memory_bytes = 1 << 20}).limit, Limit::kMemory);
+  const auto in_little_memory = [&](RequestContext& context) {
+    context.LimitWorkingMemory(1 << 20);
+    return Search(context, {board, goal, Named("bfs")}).Run();
+  };
+  EXPECT_EQ(InJob(in_little_memory).limit, Limit::kMemory);
   const Answer answer = Solve({board, goal}, {.nodes = 200'000});
   EXPECT_EQ(answer.limit, Limit::kNodes);
   EXPECT_GT(answer.lower_bound, 150);
@@ -111,9 +119,9 @@ TEST_F(Solving, OneEngineProvesWhatAnotherFound) {
 }
 
 TEST_F(Solving, HintsAreExact) {
-  ForSmallBoards([](Effort& effort, const Question& question, const Distances& distances) {
+  ForSmallBoards([](RequestContext& context, const Question& question, const Distances& distances) {
     const int distance = distances.at(question.board.tiles());
-    const Hint hint = GiveHint(effort, question);
+    const Hint hint = GiveHint(context, question);
     auto rated = hint.moves.begin();
     for (const Move move : kMoves) {
       Board next = question.board;
@@ -135,7 +143,7 @@ TEST_F(Solving, FollowingHintsOnABigBoardArrives) {
       Solve({question.board, question.goal, nullptr, {.factor = kForever}}).solution->moves;
   while (question.board != question.goal) {
     const Hint hint =
-        InJob([&](Effort& effort) { return GiveHint(effort, question); }, {.nodes = 500});
+        InJob([&](RequestContext& context) { return GiveHint(context, question); }, {.nodes = 500});
     const Moves& moves = hint.answer.solution->moves;
     ASSERT_LE(moves.size(), question.known.size());
     ASSERT_TRUE(std::ranges::find(hint.moves, moves[0], &RatedMove::move)->best);
@@ -145,9 +153,9 @@ TEST_F(Solving, FollowingHintsOnABigBoardArrives) {
 }
 
 TEST_F(Solving, AnalysisFindsEveryMistake) {
-  ForSmallBoards([&](Effort& effort, const Question& question, const Distances& distances) {
+  ForSmallBoards([&](RequestContext& context, const Question& question, const Distances& distances) {
     Moves moves;
-    std::vector<int> mistakes;
+    std::deque<int> mistakes;
     const bool to_the_end = random_.Below(2) == 0;
     for (Board board = question.board; to_the_end ? board != question.goal : moves.size() < 12;) {
       Board next = board;
@@ -159,7 +167,7 @@ TEST_F(Solving, AnalysisFindsEveryMistake) {
       if (away) mistakes.push_back(moves.size());
       board = next;
     }
-    const Analysis analysis = Analyze(effort, question, moves);
+    const Analysis analysis = Analyze(context, question, PlayOf(question.board, moves));
     const int distance = distances.at(question.board.tiles());
     const int excess = 2 * std::ssize(mistakes);
     EXPECT_EQ(analysis.mistakes, mistakes);
@@ -174,9 +182,9 @@ TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
                           Named("bidirectional")};
   const Moves moves = Solve({question.board, question.goal, Named("anytime"), {.factor = kForever}})
                           .solution->moves;
-  const auto analyze = [&](Effort& effort) { return Analyze(effort, question, moves); };
+  const auto analyze = [&](RequestContext& context) { return Analyze(context, question, PlayOf(question.board, moves)); };
   const Analysis whole = InJob(analyze);
-  for (uint64_t nodes = 1; nodes < 50'000; nodes *= 2) {
+  for (double nodes = 1; nodes < 50'000; nodes *= 2) {
     const Analysis part = InJob(analyze, {.nodes = nodes});
     EXPECT_TRUE(std::ranges::includes(whole.mistakes, part.mistakes));
     EXPECT_TRUE(part.min_excess <= whole.min_excess && whole.max_excess <= part.max_excess);
@@ -185,11 +193,23 @@ TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
   }
 }
 
+TEST_F(Solving, AHopelessFirstBoardLeavesTimeAndNodesForTheEndOfTheGame) {
+  UseFakeClock(/*seconds_per_node=*/1e-5);
+  const Question question{RandomBoard(MakeGoal({6, 6}), random_), MakeGoal({6, 6})};
+  const Answer first = Solve({question.board, question.goal, nullptr, {.factor = kForever}});
+  const Play play = PlayOf(question.board, first.solution->moves);
+  for (const Allowance limits : {Allowance{.nodes = 200'000}, {.seconds = 2}}) {
+    const Analysis analysis =
+        InJob([&](RequestContext& context) { return Analyze(context, question, play); }, limits);
+    EXPECT_LT(analysis.unjudged_moves, first.length() - 25);
+  }
+}
+
 TEST_F(Solving, ListsEveryShortestSolutionInOrder) {
-  ForSmallBoards([](Effort& effort, const Question& question, const Distances& distances) {
+  ForSmallBoards([](RequestContext& context, const Question& question, const Distances& distances) {
     std::vector<std::string> expected, listed;
     ListByBruteForce(question.board, distances, "", expected);
-    ShortestSolutions solutions(effort, question);
+    ShortestSolutions solutions(context, question);
     while (const auto moves = solutions.Next()) listed.push_back(Letters(*moves));
     EXPECT_EQ(listed, expected);
     EXPECT_EQ(solutions.limit(), Limit::kNone);
@@ -232,14 +252,43 @@ TEST_F(Solving, GeneratesEveryBoardOfALengthAndNoMore) {
 TEST_F(Solving, GeneratesTheSameExactLengthsOnAnyEngineAndThreads) {
   for (const auto& [size, length] : {std::pair(Size{4, 3}, 27), {{4, 4}, 22}, {{7, 6}, 15}}) {
     const Board goal = MakeGoal(size, StandardGoal::kSnail);
-    Restart(1);
+    options_.threads = 1;
+    Restart();
     const std::vector<Board> boards = Generate({goal, 6, 9, length, Named("bidirectional")});
-    Restart(3);
+    options_.threads = 3;
+    Restart();
     EXPECT_EQ(Generate({goal, 6, 9, length}), boards);
     EXPECT_EQ(boards.size(), 6);
     for (const Board& board : boards) {
       EXPECT_EQ(Solve({board, goal}).length(), length);
       EXPECT_EQ(std::ranges::count(boards, board), 1);
+    }
+  }
+}
+
+TEST_F(Solving, GeneratesLongLengthsOnLargeBoardsWithoutASearch) {
+  for (const auto& [size, length] : {std::pair(Size{10, 10}, 200), {{10, 10}, 401}, {{6, 6}, 90}, {{13, 2}, 80}, {{30, 30}, 3000}}) {
+    const Board goal = MakeGoal(size);
+    const std::vector<Board> boards = Generate({goal, 3, 1, length, nullptr, {.nodes = 100'000}});
+    EXPECT_EQ(boards.size(), 3) << size.ToString();
+    for (const Board& board : boards) {
+      EXPECT_EQ(LinearConflictDistance(Canonicalize(board, goal).position), length);
+    }
+  }
+}
+
+TEST_F(Solving, AScrambleEndsAtItsDistance) {
+  RequestContext context(*runtime_);
+  for (const auto& [size, distance] :
+       {std::pair(Size{4, 4}, 1), {{4, 4}, 56}, {{8, 2}, 41}, {{10, 10}, 90}}) {
+    const Board goal = MakeGoal(size, StandardGoal::kSnail);
+    const Position solved = SolvedPosition(size, goal.blank());
+    const Moves outwards = ScrambleOutwards(context, solved, distance, random_).value();
+    EXPECT_EQ(outwards.size(), distance);
+    for (const Moves& walk : {outwards, Scramble(context, solved, distance, size.cells() < 25, random_)}) {
+      Board board = goal;
+      ASSERT_EQ(board.Replay(walk), walk.size());
+      EXPECT_EQ(LinearConflictDistance(Canonicalize(board, goal).position), distance);
     }
   }
 }

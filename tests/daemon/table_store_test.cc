@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "daemon/host/engine_call.h"
+#include "daemon/host/failure.h"
 #include "tests/daemon/fixture.h"
 
 namespace puzzle::daemon {
@@ -13,7 +14,7 @@ constexpr size_t kBytes = 4 << 20;
 
 class Tables : public CoreTest {
  protected:
-  ~Tables() override { resources_.reset(); }
+  ~Tables() override { runtime_.reset(); }
 
   puzzle_table Spec(const char* key) const {
     const auto fill = [](const void* argument, const puzzle_host* host,
@@ -30,16 +31,12 @@ class Tables : public CoreTest {
 
   // Whether the table came, with the right contents.
   bool Get(const char* key = "t", puzzle_table_mode mode = PUZZLE_TABLE_WAIT) {
-    return InJob([&](Effort& effort) {
-      const EngineCall call(effort, "", {});
+    return InJob([&](RequestContext& context) {
+      const EngineCall call(context);
       const puzzle_table table = Spec(key);
-      const auto* bytes = static_cast<const char*>(call.host()->table(call.host(), &table, mode));
+      const auto* bytes = static_cast<const char*>(call.abi()->table(call.abi(), &table, mode));
       return bytes != nullptr && bytes[0] == 7 && std::memcmp(bytes, bytes + 1, kBytes - 1) == 0;
     });
-  }
-
-  void Settle() {
-    WaitUntil([&] { return resources_->scheduler.load().running == 0; });
   }
 
   mutable std::atomic<int> fills_ = 0;
@@ -52,7 +49,7 @@ TEST_F(Tables, AreBuiltOnceForAllAndThenLoaded) {
     std::vector<std::jthread> callers(8);
     for (auto& caller : callers) caller = std::jthread([&] { EXPECT_TRUE(Get()); });
   }
-  Settle();
+  AwaitJobs();
   Restart();
   EXPECT_FALSE(Get("t", PUZZLE_TABLE_PEEK));
   EXPECT_FALSE(Get("other", PUZZLE_TABLE_LOAD));
@@ -63,7 +60,7 @@ TEST_F(Tables, AreBuiltOnceForAllAndThenLoaded) {
 TEST_F(Tables, NobodyWaitsForABuildInTheBackground) {
   hold_ = true;
   EXPECT_FALSE(Get("t", PUZZLE_TABLE_BUILD));
-  EXPECT_TRUE(resources_->tables.List(true).at(0).progress);
+  EXPECT_TRUE(runtime_->tables.List(true).at(0).progress);
   hold_ = false;
   WaitUntil([&] { return Get("t", PUZZLE_TABLE_PEEK); });
 }
@@ -74,7 +71,7 @@ TEST_F(Tables, ADamagedFileIsRebuilt) {
   // The magic, version, size, checksum, and the first and last bytes of the contents.
   for (const size_t offset :
        {size_t{0}, size_t{8}, size_t{17}, size_t{24}, size_t{256}, kBytes + 255}) {
-    Settle();
+    AwaitJobs();
     Restart();
     std::fstream stream(file, std::ios::in | std::ios::out | std::ios::binary);
     const int old = stream.seekg(offset).get();
@@ -83,7 +80,7 @@ TEST_F(Tables, ADamagedFileIsRebuilt) {
     EXPECT_TRUE(Get());
     EXPECT_EQ(fills_, before + 1) << offset;
   }
-  Settle();
+  AwaitJobs();
   Restart();
   std::filesystem::copy_file(file, cache_ / "renamed.table");
   std::filesystem::resize_file(file, kBytes);
@@ -99,33 +96,77 @@ TEST_F(Tables, AFailedOrStoppedBuildLeavesNothing) {
   hold_ = true;
   Get("stopped", PUZZLE_TABLE_BUILD);
   Restart();
-  EXPECT_TRUE(resources_->tables.List(true).empty());
+  EXPECT_TRUE(runtime_->tables.List(true).empty());
 }
 
 TEST_F(Tables, TheLongestUnusedMakesRoom) {
-  Restart(2, 9 << 20);
+  options_.memory_limit = 10 << 20;
+  Restart();
   for (const char* key : {"a", "b", "a", "c"}) {
     ASSERT_TRUE(Get(key));
-    Settle();
+    AwaitJobs();
   }
   EXPECT_TRUE(Get("a", PUZZLE_TABLE_PEEK));
   EXPECT_FALSE(Get("b", PUZZLE_TABLE_PEEK));
-  EXPECT_EQ(resources_->budget.used(), 2 * kBytes);
-  Restart(2, 2 << 20);
+  EXPECT_EQ(runtime_->budget.used(), 2 * kBytes);
+  options_.memory_limit = 2 << 20;
+  Restart();
   EXPECT_FALSE(Get("a"));
 }
 
 TEST_F(Tables, DeletingFreesDiskAndMemory) {
   ASSERT_TRUE(Get());
-  Settle();
-  resources_->tables.Delete("t");
-  EXPECT_TRUE(resources_->tables.List(true).empty());
-  EXPECT_EQ(resources_->budget.used(), 0);
+  AwaitJobs();
+  runtime_->tables.Delete("t");
+  EXPECT_TRUE(runtime_->tables.List(true).empty());
+  EXPECT_EQ(runtime_->budget.used(), 0);
+}
+
+TEST_F(Tables, ACallKeepsATableThatIsDeletedMeanwhile) {
+  RequestContext context(*runtime_);
+  const EngineCall call(context);
+  const void* bytes = Host(call.abi()).Table(Spec("t"), PUZZLE_TABLE_WAIT);
+  ASSERT_NE(bytes, nullptr);
+  AwaitJobs();
+  runtime_->tables.Delete("t");
+  EXPECT_EQ(Host(call.abi()).Table(Spec("t"), PUZZLE_TABLE_PEEK), bytes);
+  EXPECT_FALSE(Get("t", PUZZLE_TABLE_PEEK));
+}
+
+TEST_F(Tables, TheCacheKeepsTheMostRecentlyUsedWithinItsLimit) {
+  const auto on_disk = [&] {
+    std::string keys;
+    for (const TableInfo& table : runtime_->tables.List(true)) keys += table.on_disk ? table.key : "";
+    return keys;
+  };
+  const auto use = [&](std::string_view keys) {
+    for (const char key : keys) {
+      ASSERT_TRUE(Get(std::string(1, key).c_str()));
+      AwaitJobs();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));  // Files' times are coarse.
+    }
+    runtime_->tables.RecordUse();
+  };
+  options_.cache_limit = 4 * kBytes;  // The headers leave room for three.
+  Restart();
+  use("abcad");
+  EXPECT_EQ(on_disk(), "acd");
+  Restart();
+  use("ce");
+  EXPECT_EQ(on_disk(), "cde");
+
+  options_.cache_limit = 2 * kBytes;
+  Restart();
+  EXPECT_EQ(on_disk(), "e");
+  options_.cache_limit = 0;
+  Restart();
+  use("f");
+  EXPECT_EQ(on_disk(), "");
 }
 
 TEST_F(Tables, AKeyCannotNameAPath) {
-  EXPECT_THROW(resources_->tables.Get(Spec("../t"), PUZZLE_TABLE_BUILD), Failure);
-  EXPECT_THROW(resources_->tables.Get(Spec(".lock"), PUZZLE_TABLE_BUILD), Failure);
+  EXPECT_THROW(runtime_->tables.Get(Spec("../t"), PUZZLE_TABLE_BUILD), Failure);
+  EXPECT_THROW(runtime_->tables.Get(Spec(".lock"), PUZZLE_TABLE_BUILD), Failure);
 }
 
 }  // namespace

@@ -53,9 +53,9 @@ puzzle_fuzz(moves
 
 if(PUZZLE_RPC)
   puzzle_fuzz(requests
-    SOURCES validation.cc ${PROJECT_SOURCE_DIR}/daemon/rpc/requests.cc
+    SOURCES validation.cc ${PROJECT_SOURCE_DIR}/daemon/service/requests.cc
             ${PROJECT_SOURCE_DIR}/engines/puzzle/board.cc
-    LINKS daemon_core puzzle_proto puzzle_rules protobuf::libprotobuf absl::strings fmt::fmt
+    LINKS daemon_host puzzle_messages puzzle_rules protobuf::libprotobuf absl::strings fmt::fmt
           spdlog::spdlog
     RUNS 20000)
 endif()

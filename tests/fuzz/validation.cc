@@ -6,7 +6,7 @@
 #include <bit>
 #include <numeric>
 
-#include "daemon/rpc/requests.h"
+#include "daemon/service/requests.h"
 #include "tests/fuzz/require.h"
 
 namespace puzzle::daemon {
@@ -43,7 +43,7 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
 
   if (data.ConsumeBool())
     request.mutable_limits()->set_seconds(std::bit_cast<double>(data.ConsumeIntegral<uint64_t>()));
-  Require(ReadLimits(request.limits(), {}).seconds > 0);
+  Require(ReadAllowance(request.limits(), 1).seconds > 0);
   v1::Target target;
   if (data.ConsumeBool())
     target.set_factor(std::bit_cast<double>(data.ConsumeIntegral<uint64_t>()));
@@ -58,7 +58,7 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
 
   request.set_notation(v1::Notation(data.ConsumeIntegralInRange(-1, 4)));
   request.set_moves(data.ConsumeRemainingBytesAsString());
-  const Play play = ReadPlay(question.board, request);
+  const Play play = ReadPlay(question.board, request, NoCheckpoint);
   Require(Solves(question.board, play.moves, play.reached));
   Require(Letters(ReadKnownMoves(request.moves())) == request.moves());
 }

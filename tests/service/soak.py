@@ -5,6 +5,7 @@
 
 import concurrent.futures
 import random as random_module
+import statistics
 import sys
 import time
 import types
@@ -103,26 +104,31 @@ class Tester:
         return answers
 
 
-def soak(seconds, rounds=5, prepare=True):
-    """Returns the answers checked, and the daemon's memory at rest after each round."""
-    with Daemon("--threads", 2, "--memory-limit", "2GiB") as daemon:
+def soak(seconds, limit, prepare=True):
+    """Returns the answers checked, and the daemon's resident memory: its median in each minute, its
+    peak, and what is left at rest once the tables are deleted."""
+    with Daemon("--threads", 2, "--memory-limit", limit) as daemon:
         if prepare:  # Otherwise tables would arrive during the run, and look like a leak.
             for width, height in [(4, 2), (3, 3), (4, 4)]:
                 list(daemon.rpc.PrepareTables(width=width, height=height))
-        testers = [Tester(daemon.address, seed) for seed in range(CLIENTS)]
-        answers, memory = 0, []
+        until = time.monotonic() + seconds
+        samples = []
         with concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
-            for _ in range(rounds):
-                ends = [time.monotonic() + seconds / rounds] * CLIENTS
-                answers += sum(pool.map(Tester.run, testers, ends))
-                wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
-                time.sleep(1)  # The daemon trims its heap about once a second.
-                memory.append(daemon.memory())
+            runs = [pool.submit(Tester(daemon.address, seed).run, until) for seed in range(CLIENTS)]
+            for second in range(int(seconds)):
+                time.sleep(max(0, until - seconds + second + 1 - time.monotonic()))
+                samples.append(daemon.memory())
+        answers = sum(run.result() for run in runs)
+        wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
         daemon.rpc.DeleteTables(all=True)
         wait_until(lambda: daemon.rpc.GetStatus().memory_bytes == 0)
-        return types.SimpleNamespace(answers=answers, memory=memory)
+        minutes = [statistics.median(samples[i : i + 60]) for i in range(0, len(samples), 60)]
+        return types.SimpleNamespace(
+            answers=answers, minutes=minutes, peak=daemon.memory("VmHWM"), at_rest=daemon.memory()
+        )
 
 
 if __name__ == "__main__":
-    result = soak(float(sys.argv[1]))
-    print(f"{result.answers} answers right; MB at rest:", *(m // 10**6 for m in result.memory))
+    result = soak(float(sys.argv[1]), limit=512 << 20)
+    print(f"{result.answers} answers right; MiB each minute:", *(int(m) >> 20 for m in result.minutes))
+    print(f"peak {result.peak >> 20} MiB; at rest without tables {result.at_rest >> 20} MiB")

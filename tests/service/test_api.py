@@ -6,7 +6,7 @@ import time
 import pytest
 
 import boards
-from harness import Client, board, enum, refusal, wait_until
+from harness import Client, board, enum, message, refusal
 
 EASY = board("1 0 3/4 2 5/7 8 6")
 TWO_SOLUTIONS = board("15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2")
@@ -109,13 +109,36 @@ def test_watching_shows_bounds_that_close_in(rpc, random):
     assert (enum(last.response, "outcome"), enum(last.response, "limit")) == ("SOLUTION", "TIME")
 
 
-def test_the_best_result_arrives_before_the_deadline(rpc, random):
+def test_the_best_result_arrives_before_a_deadline_that_many_calls_share(rpc, random):
     request = {"board": boards.uniform(7, 7, random), "limits": {"seconds": math.inf}}
-    # A busy machine can make any one reply late.
-    reply = wait_until(
-        lambda: (call := rpc.Solve(**request, timeout=1, future=True)).exception() is None and call
-    ).result()
-    assert (enum(reply, "outcome"), enum(reply, "limit")) == ("SOLUTION", "TIME")
+    calls = [rpc.Solve(**request, timeout=4, future=True) for _ in range(100)]
+    for reply in (call.result() for call in calls):
+        assert (enum(reply, "outcome"), enum(reply, "limit")) == ("SOLUTION", "TIME")
+
+
+def test_a_message_that_is_not_utf8_fails_alone(rpc):
+    good = message("puzzle.v1.SolveRequest")(board=EASY, engine="auto").SerializeToString()
+    bad = good.replace(b"auto", b"\xff\xfe\xfd\xfc")
+    solve = rpc.channel.unary_unary("/puzzle.v1.PuzzleSolver/Solve")
+    code, reason, _, text = refusal(lambda: solve(bad))
+    assert (code, reason) == ("INVALID_ARGUMENT", "INVALID_MESSAGE") and "UTF-8" in text
+    batch = rpc.channel.stream_stream(
+        "/puzzle.v1.PuzzleSolver/SolveBatch", None, message("puzzle.v1.SolveBatchResponse").FromString
+    )
+    replies = batch(b"\x0a" + bytes([len(each)]) + each for each in (good, bad, good, good))
+    assert [reply.error.reason for reply in replies] == ["", "INVALID_MESSAGE", "", ""]
+
+
+def test_a_batch_that_sends_too_large_a_message_does_not_end_well(rpc):
+    requests = [{"request": {"board": EASY}}, {"request": {"engine": "x" * 5 * 2**20}}]
+    assert refusal(lambda: list(rpc.SolveBatch(requests)))[0] == "RESOURCE_EXHAUSTED"
+
+
+def test_auto_solves_a_board_that_only_looks_easy(rpc):
+    swapped = boards.goal(20, 20)
+    swapped["tiles"][:4] = [2, 1, 4, 3]
+    reply = rpc.Solve(board=swapped, target={"first_solution": True}, limits={"seconds": math.inf})
+    assert boards.solves(swapped, reply.blank_moves)
 
 
 def test_the_largest_board_fits_a_default_client(rpc):

@@ -4,6 +4,7 @@ import math
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -11,7 +12,18 @@ import threading
 import pytest
 
 import boards
-from harness import BUILD, ENGINES, PUZZLED, Client, Daemon, board, enum, refusal, wait_until
+from harness import (
+    BUILD,
+    ENGINES,
+    PUZZLE,
+    PUZZLED,
+    Client,
+    Daemon,
+    board,
+    enum,
+    refusal,
+    wait_until,
+)
 
 HARDEST = board("8 6 7/2 5 4/3 0 1")
 FAULTY = BUILD / "tests/service"
@@ -186,13 +198,42 @@ def test_exits_cleanly_right_after_large_replies(random):
         assert daemon.process.wait(30) == 0
 
 
-def test_an_engine_that_never_polls_cannot_hold_up_the_exit(tmp_path):
+def test_a_stalled_reader_does_not_spoil_the_exit():
+    with Daemon("--grace", 0) as daemon:
+        command = [PUZZLE, "generate", "--size", "50x50", "--count", "1000000"]
+        with subprocess.Popen([*command, "--server", daemon.address], stdout=subprocess.PIPE) as cli:
+            cli.stdout.read(1)
+            cli.send_signal(signal.SIGSTOP)
+            wait_until(lambda: daemon.rpc.GetStatus().running == 0)
+            daemon.process.terminate()
+            status = daemon.process.wait(30)
+            cli.kill()
+        assert status == 0 and "level=error" not in daemon.log()
+
+
+def test_an_engine_that_never_polls_is_reported_and_holds_up_neither_others_nor_the_exit(tmp_path):
     shutil.copy(FAULTY / "deaf.so", tmp_path)
-    with pytest.raises(AssertionError, match="stop_forced"):
-        with Daemon("--engine-dir", tmp_path, "--grace", 0) as daemon:
-            call = daemon.rpc.Solve(board=HARDEST, future=True)
-            wait_until(lambda: daemon.rpc.GetStatus().running == 1)
-    assert call.done()
+    shutil.copy(ENGINES / "bidirectional.so", tmp_path)
+    with Daemon("--engine-dir", tmp_path, "--grace", 0, "--threads", 1, status=1) as daemon:
+        call = daemon.rpc.Solve(board=HARDEST, engine="deaf", future=True)
+        wait_until(lambda: daemon.rpc.GetStatus().running == 1)
+        assert len(daemon.rpc.Solve(board=HARDEST).blank_moves) == 31
+        assert daemon.rpc.GetStatus().stalled == 1
+        assert 'event=job_stalled engine="deaf"' in daemon.log()
+        health = Client(daemon.rpc.channel, "grpc.health.v1.Health")
+        wait_until(lambda: health.Check(service="puzzle.v1.PuzzleSolver").status == 2)
+        daemon.process.terminate()
+        assert refusal(call.result)[:2] == ("UNAVAILABLE", "SHUTTING_DOWN")
+        assert daemon.process.wait(30) == 1 and "event=stop_forced" in daemon.log()
+
+
+def test_the_cache_stays_within_its_limit():
+    with Daemon("--cache-limit", "0.75MiB") as daemon:
+        for width, height in [(3, 3), (4, 2), (3, 2), (5, 2), (3, 3)]:
+            list(daemon.rpc.PrepareTables(width=width, height=height))
+            wait_until(lambda: daemon.rpc.GetStatus().running == 0)
+            assert 0 < sum(file.stat().st_size for file in daemon.cache.iterdir()) <= 0.75 * 2**20
+        assert "event=table_removed" in daemon.log()
 
 
 def test_an_idle_daemon_exits_but_not_under_an_open_stream():

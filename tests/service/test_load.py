@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import threading
 import time
 
 import pytest
@@ -26,12 +27,20 @@ def occupy(daemon, count, random):
     return calls
 
 
+def has_stalled(daemon):
+    before = daemon.rpc.GetStatus()
+    time.sleep(0.3)
+    after = daemon.rpc.GetStatus()
+    return before.running == after.running == 0 and after.requests <= before.requests + 1
+
+
 def test_small_requests_pass_endless_ones_which_end_when_cancelled(random):
     with Daemon("--threads", 1) as daemon:
         calls = occupy(daemon, 6, random)
         for engine in ("auto", "bidirectional"):
             reply = daemon.rpc.Solve(board=boards.walk(4, 4, 20, random), engine=engine)
             assert enum(reply, "outcome") == "OPTIMAL"
+        assert not any(call.done() for call in calls) and daemon.rpc.GetStatus().running >= 6
         assert all(call.cancel() for call in calls)
         wait_until(lambda: daemon.rpc.GetStatus().running == 0)
 
@@ -47,13 +56,20 @@ def test_a_full_queue_refuses_at_once_and_recovers(random):
         assert daemon.rpc.Solve(**ask).blank_moves == "DRD"
 
 
-def test_open_streams_are_bounded():
+def test_idle_and_stalled_streams_lock_nobody_out_and_show_in_the_status():
     with Daemon("--queue-limit", 2) as daemon:
-        streams = []
-        for _ in range(2):
-            streams.append(daemon.rpc.Generate(width=9, height=9, count=10**12))
-            next(streams[-1])
-        assert refusal(lambda: next(daemon.rpc.Generate(width=3, height=3)))[1] == "BUSY"
+        ended = threading.Event()
+        idle = [daemon.rpc.SolveBatch(iter(ended.wait, True)) for _ in range(5)]
+        stalled = []
+        for _ in range(3):
+            stalled.append(daemon.rpc.Generate(width=9, height=9, count=10**12))
+            next(stalled[-1])
+            wait_until(lambda: has_stalled(daemon))
+        wait_until(lambda: daemon.rpc.GetStatus().open_calls == 8)
+        assert "8 open" in daemon.run("status").stdout
+        assert daemon.run("solve", "1 0 3/4 2 5/7 8 6", "--print", "length").stdout == "3\n"
+        ended.set()
+        assert [list(stream) for stream in idle] == [[]] * 5
 
 
 def test_the_operator_sets_the_default_time_limit_and_a_cap(random):
@@ -67,17 +83,6 @@ def test_the_operator_sets_the_default_time_limit_and_a_cap(random):
         assert capped.statistics.search_seconds >= 0.5
         *_, last = daemon.rpc.Generate(width=100, height=100, count=2**60)
         assert enum(last, "limit") == "TIME"
-
-
-@pytest.mark.parametrize("side", [4, 5, 12])
-def test_a_hopeless_search_stays_within_the_budget(side, random):
-    with Daemon("--memory-limit", "256MiB") as daemon:
-        hard = boards.uniform(side, side, random)
-        reply = daemon.rpc.Solve(board=hard, engine="bfs", limits=ENDLESS)
-        assert (enum(reply, "outcome"), enum(reply, "limit")) == ("NO_SOLUTION_YET", "MEMORY")
-        assert reply.lower_bound > 20 and reply.statistics.memory_bytes > 200 * MIB
-        assert SANITIZED or daemon.memory("VmHWM") < (256 + 64) * MIB
-        assert daemon.rpc.GetStatus().memory_bytes == 0
 
 
 def test_tables_that_do_not_fit_are_refused_and_boards_are_still_solved():
@@ -112,14 +117,7 @@ def test_a_stalled_reader_holds_bounded_memory_and_no_thread(start):
     with Daemon("--threads", 1) as daemon:
         stream = start(daemon.rpc)
         next(stream)
-
-        def has_stalled():
-            before = daemon.rpc.GetStatus()
-            time.sleep(0.3)
-            after = daemon.rpc.GetStatus()
-            return after.running == 0 and after.requests <= before.requests + 1
-
-        wait_until(has_stalled)
+        wait_until(lambda: has_stalled(daemon))
         assert SANITIZED or daemon.memory("VmHWM") < 64 * MIB
         assert daemon.rpc.Solve(board=EASY, engine="bfs").blank_moves == "DRD"
         next(stream)
@@ -131,13 +129,14 @@ def test_oversized_input_is_refused_under_a_cap_on_memory():
         assert refusal(lambda: rpc.Solve(engine="x" * 5 * MIB))[0] == "RESOURCE_EXHAUSTED"
         assert refusal(lambda: rpc.Solve(board={**EASY, "tiles": [1] * 4_000_000}))[2] == "board"
         assert refusal(lambda: rpc.Verify(board=EASY, moves="R999999999"))[2] == "moves"
-        assert refusal(lambda: rpc.Verify(board=EASY, moves="LR" * 1_900_000, notation=2))[1] == (
-            "OUT_OF_MEMORY"
-        )
+        assert rpc.Verify(board=EASY, moves="LR" * 1_900_000, notation=2).length == 3_800_000
         assert refusal(lambda: next(rpc.Generate(width=2**32 - 1, height=2)))[2] == "width"
         assert refusal(lambda: next(rpc.Generate(width=9, height=9, length=2**31)))[2] == "length"
         assert SANITIZED or daemon.memory("VmHWM") < (16 + 64) * MIB
 
 
 def test_a_short_soak():
-    assert soak.soak(seconds=6, rounds=1, prepare=False).answers > 64
+    result = soak.soak(seconds=8, limit=256 * MIB, prepare=False)
+    assert result.answers > 64
+    assert SANITIZED or result.peak <= (256 + 64) * MIB
+    assert SANITIZED or result.at_rest <= 64 * MIB

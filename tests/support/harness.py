@@ -155,10 +155,13 @@ class Daemon:
     """A puzzled with a Unix socket and, unless given one, a cache of its own. Use it in `with`.
 
     address: of the socket. tcp: a loopback address too, with tcp=True. rpc: a Client.
-    Leaving the block stops it, and fails unless it exits cleanly or was killed on purpose.
+    Leaving the block stops it, and fails unless it exits with `status` or was killed on purpose.
     """
 
-    def __init__(self, *options, cache=None, tcp=False, program=PUZZLED, wrapper=(), **popen):
+    def __init__(
+        self, *options, cache=None, tcp=False, program=PUZZLED, wrapper=(), status=0, **popen
+    ):
+        self._status = status
         self._folder = tempfile.TemporaryDirectory(prefix="puzzle-")
         self.folder = pathlib.Path(self._folder.name)
         self.cache = pathlib.Path(cache or self.folder / "cache")
@@ -214,7 +217,7 @@ class Daemon:
         self.rpc.channel.close()
         self.process.terminate()
         try:
-            assert self.process.wait(30) in (0, -signal.SIGKILL), self.log()[-4000:]
+            assert self.process.wait(30) in (self._status, -signal.SIGKILL), self.log()[-4000:]
         finally:
             self.kill()
             self._folder.cleanup()

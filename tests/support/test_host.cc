@@ -1,155 +1,101 @@
 #include "tests/support/test_host.h"
 
-#include <sys/mman.h>
+#include <spdlog/spdlog.h>
 
-#include <boost/dll/shared_library.hpp>
-#include <cstring>
-#include <map>
-#include <stdexcept>
-#include <thread>
-
-#include "engines/puzzle/distance.h"
+#include "daemon/host/run_job.h"
 
 namespace puzzle {
+namespace {
 
-const puzzle_engine& LoadEngine(const std::string& name) {
-  static auto& libraries = *new std::map<std::string, boost::dll::shared_library>;
-  const std::filesystem::path path = PUZZLE_BUILD_DIR "/lib/puzzle/engines/" + name + ".so";
-  return libraries.try_emplace(name, path)
-      .first->second.get<const puzzle_engine>("puzzle_engine_entry");
+daemon::RequestContext& WithLimits(daemon::RequestContext& context, const TestLimits& limits) {
+  context.threads = limits.threads;
+  context.Narrow({limits.seconds});
+  context.LimitWorkingMemory(limits.memory_bytes);
+  return context;
 }
 
-TestHost::TestHost(const TestLimits& limits) : limits_(limits), upper_bound_(limits.upper_bound) {
-  using H = const puzzle_host*;
-  abi_ = {sizeof(abi_), static_cast<uint32_t>(limits.threads), this};
-  abi_.poll = [](H host, uint64_t nodes) {
-    Self(host).nodes_ += nodes;
-    ++Self(host).polls_;
-    return Self(host).GoesOn();
+}  // namespace
+
+const puzzle_engine& LoadEngine(const std::string& name) {
+  return *TestHost::runtime().registry.Find(name);
+}
+
+daemon::Runtime& TestHost::runtime() {
+  static daemon::Runtime& runtime = []() -> daemon::Runtime& {
+    spdlog::set_level(spdlog::level::off);
+    // It is never destroyed, as tables may still be on their way when the process exits.
+    static auto* const made =
+        new daemon::Runtime({.engine_dir = PUZZLE_BUILD_DIR "/lib/puzzle/engines",
+                             .threads = 4,
+                             .memory_limit = uint64_t{8} << 30});
+    std::atexit([] { made->scheduler.Close(); });
+    return *made;
+  }();
+  return runtime;
+}
+
+TestHost::TestHost(const TestLimits& limits)
+    : limits_(limits), plain_call_(WithLimits(context_, limits)) {
+  Wrap(plain_call_.abi());
+}
+
+void TestHost::Wrap(const puzzle_host* real) {
+  abi_ = {*real, real, this};
+  abi_.poll = [](const puzzle_host* host, uint64_t nodes) {
+    const Abi& abi = *static_cast<const Abi*>(host);
+    if (++abi.owner->polls_ > abi.owner->limits_.polls)
+      abi.owner->context_.caller()->cancelled = true;
+    return abi.real->poll(abi.real, nodes);
   };
-  abi_.seconds_left = [](H host) { return Self(host).SecondsLeft(); };
-  abi_.lower_bound = [](H host) -> uint32_t { return Self(host).lower_bound_; };
-  abi_.upper_bound = [](H host) -> uint32_t { return Self(host).upper_bound_; };
-  abi_.best_solution = [](H host, uint8_t* moves, uint32_t capacity) -> uint32_t {
-    const std::scoped_lock lock(Self(host).mutex_);
-    const std::optional<Moves>& best = Self(host).solution_;
-    if (best && best->size() <= capacity) std::memcpy(moves, best->data(), best->size());
-    return best ? best->size() : 0;
+  abi_.table = [](const puzzle_host* host, const puzzle_table* table, puzzle_table_mode mode) {
+    const Abi& abi = *static_cast<const Abi*>(host);
+    const bool may_start = mode == PUZZLE_TABLE_WAIT || abi.owner->limits_.build_tables;
+    return abi.real->table(abi.real, table, may_start ? mode : PUZZLE_TABLE_PEEK);
   };
-  abi_.report_lower_bound = [](H host, uint32_t moves) {
-    const std::scoped_lock lock(Self(host).mutex_);
-    const int gain = static_cast<int>(moves) - Self(host).lower_bound_;
-    if (gain > 0) Self(host).lower_bound_ += gain + gain % 2;
-  };
-  abi_.report_solution = [](H host, const uint8_t* moves, uint32_t count) {
-    Self(host).Offer({reinterpret_cast<const Move*>(moves), count});
-  };
-  abi_.report_progress = [](H, double) {};
-  abi_.report_error = [](H host, const char* message) {
-    const std::scoped_lock lock(Self(host).mutex_);
-    Self(host).error_ = message;
-  };
-  abi_.reserve = [](H host, uint64_t bytes) {
-    TestHost& self = Self(host);
-    const std::scoped_lock lock(self.mutex_);
-    if (bytes > self.limits_.memory_bytes - self.memory_) return false;
-    self.peak_memory_ = std::max(self.peak_memory_, self.memory_ += bytes);
-    return true;
-  };
-  abi_.release = [](H host, uint64_t bytes) {
-    const std::scoped_lock lock(Self(host).mutex_);
-    Self(host).memory_ -= bytes;
-  };
-  abi_.parallel_for = [](H host, uint64_t count, puzzle_task task, void* argument) {
-    Self(host).ParallelFor(count, task, argument);
-  };
-  abi_.table = [](H host, const puzzle_table* table, puzzle_table_mode mode) {
-    return Self(host).Table(*table, mode);
+  // Only a job gets helpers, and a test may call an engine's parts from its own thread.
+  abi_.parallel_for = [](const puzzle_host* host, uint64_t count, puzzle_task task,
+                         void* argument) {
+    const Abi& abi = *static_cast<const Abi*>(host);
+    const auto loop = [&] { abi.real->parallel_for(abi.real, count, task, argument); };
+    abi.owner->in_job_ || abi.threads == 1 ? loop() : RunAsJob(abi.owner->context_, loop);
   };
 }
 
 puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, const Board& goal) {
-  const puzzle_problem problem = Pose(board, goal);
-  lower_bound_ = LinearConflictDistance(canonical_.position);
-  if (board == goal) {
-    solution_.emplace();
-    return PUZZLE_OK;
-  }
-  start_ = std::chrono::steady_clock::now();
-  const puzzle_status status = engine.solve(&problem, &abi_);
-  if (status == PUZZLE_FAILED || !error_.empty()) throw std::runtime_error(error_);
-  return status;
+  daemon::Target target{.factor = limits_.first_solution ? daemon::kForever : 1};
+  if (limits_.upper_bound != PUZZLE_NO_BOUND) target = {.max_length = limits_.upper_bound - 1};
+  daemon::Bounds bounds(board, goal, target);
+  const auto problem = bounds.canonical().position.To<puzzle_problem>(limits_.flags);
+  const auto solve = [&] {
+    return daemon::SolveCall(context_, bounds).Run("engine", "under test", [&](auto* real) {
+      Wrap(real);
+      return engine.solve(&problem, &abi_);
+    });
+  };
+  // Handing each of 181,440 boards to another thread would take most of a test's time.
+  in_job_ = limits_.threads > 1 || limits_.seconds != daemon::kForever;
+  const bool fits = board == goal || (in_job_ ? RunAsJob(context_, solve) : solve());
+  in_job_ = false;
+  Wrap(plain_call_.abi());
+  if (const auto best = bounds.best()) solution_ = best->moves;
+  lower_bound_ = bounds.lower();
+  return fits ? PUZZLE_OK : PUZZLE_OUT_OF_MEMORY;
 }
 
 puzzle_status TestHost::Prepare(const puzzle_engine& engine, const Board& goal) {
-  const puzzle_problem problem = Pose(goal, goal);
+  const Position position = Canonicalize(goal, goal).position;
+  const auto problem = position.To<puzzle_problem>();
   return engine.prepare == nullptr ? PUZZLE_OK : engine.prepare(&problem, &abi_);
 }
 
 double TestHost::Estimate(const puzzle_engine& engine, const Board& board, const Board& goal) {
-  const puzzle_problem problem = Pose(board, goal);
-  return engine.estimate(&problem, &abi_);
+  daemon::Bounds bounds(board, goal, {});
+  const auto problem = bounds.canonical().position.To<puzzle_problem>();
+  return engine.estimate(&problem, daemon::SolveCall(context_, bounds).abi());
 }
 
 int TestHost::proven_length() const {
-  return solution_ && std::ssize(*solution_) == lower_bound_ ? lower_bound_.load() : -1;
-}
-
-puzzle_problem TestHost::Pose(const Board& board, const Board& goal) {
-  board_ = board;
-  goal_ = goal;
-  canonical_ = Canonicalize(board, goal);
-  return canonical_.position.To<puzzle_problem>(limits_.flags);
-}
-
-double TestHost::SecondsLeft() const {
-  return limits_.seconds -
-         std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-}
-
-bool TestHost::GoesOn() const {
-  const bool satisfied = limits_.first_solution && upper_bound_ < limits_.upper_bound;
-  return polls_ <= limits_.polls && lower_bound_ < upper_bound_ && !satisfied && SecondsLeft() > 0;
-}
-
-void TestHost::Offer(std::span<const Move> moves) {
-  const std::scoped_lock lock(mutex_);
-  Moves original(moves.begin(), moves.end());
-  for (Move& move : original) move = canonical_.symmetry.Inverse().Apply(move);
-  if (board_ && !Solves(*board_, original, *goal_)) {
-    error_ = "the moves do not solve " + board_->ToString();
-  } else if (!solution_ || moves.size() < solution_->size()) {
-    solution_.emplace(moves.begin(), moves.end());
-    upper_bound_ = std::min<int>(upper_bound_, moves.size());
-  }
-}
-
-void TestHost::ParallelFor(uint64_t count, puzzle_task task, void* argument) const {
-  std::atomic<uint64_t> next = 0;
-  const auto work = [&](int worker) {
-    for (uint64_t index = next++; index < count && GoesOn(); index = next++) {
-      task(argument, index, worker);
-    }
-  };
-  std::vector<std::jthread> helpers;
-  for (int worker = 1; worker < limits_.threads; ++worker) helpers.emplace_back(work, worker);
-  work(0);
-}
-
-const void* TestHost::Table(const puzzle_table& table, puzzle_table_mode mode) const {
-  static std::mutex mutex;
-  static std::map<std::string, const void*, std::less<>> tables;
-  std::unique_lock lock(mutex);
-  if (const auto found = tables.find(table.key); found != tables.end()) return found->second;
-  if (mode < (limits_.build_tables ? PUZZLE_TABLE_BUILD : PUZZLE_TABLE_WAIT)) return nullptr;
-  lock.unlock();
-  void* bytes =
-      mmap(nullptr, table.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  madvise(bytes, table.size, MADV_HUGEPAGE);
-  const TestHost builder({.threads = limits_.threads});
-  if (table.fill(table.argument, &builder.abi_, bytes) != PUZZLE_OK) return nullptr;
-  lock.lock();
-  return tables.emplace(table.key, bytes).first->second;
+  return solution_ && std::ssize(*solution_) == lower_bound_ ? lower_bound_ : -1;
 }
 
 }  // namespace puzzle

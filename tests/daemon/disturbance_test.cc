@@ -1,0 +1,99 @@
+// The bundled engines on the real host, through pauses, late tables and deleted tables.
+#include "daemon/solving/prepare.h"
+#include "daemon/solving/search.h"
+#include "engines/puzzle/goal.h"
+#include "engines/puzzle/random.h"
+#include "tests/daemon/fixture.h"
+#include "tests/support/boards.h"
+
+namespace puzzle::daemon {
+namespace {
+
+class Disturbed : public CoreTest {
+ protected:
+  // Calls `disturb` at each poll, with the number of polls so far.
+  Answer Solve(const Question& question, Allowance allowance,
+               const std::function<void(int)>& disturb) {
+    std::atomic<int> polls = 0;
+    const auto search = [&](RequestContext& context) {
+      return Search(context, question).Run([&] { disturb(polls++); });
+    };
+    return InJob(search, allowance);
+  }
+
+  void PrepareTables(const Board& goal) {
+    InJob([&](RequestContext& context) { Prepare(context, goal, nullptr, [](auto) {}); });
+  }
+
+  void DeleteTables() {
+    for (const TableInfo& table : runtime_->tables.List(true)) runtime_->tables.Delete(table.key);
+  }
+
+  Random random_{1};
+};
+
+TEST_F(Disturbed, APauseCostsAnytimeNothing) {
+  options_.threads = 1;
+  const Board goal = MakeGoal({20, 20});
+  const Question question{RandomBoard(goal, random_), goal};
+  // Time passes only with nodes and pauses, so the two searches must be the very same.
+  const auto solve = [&](const std::function<void(int)>& disturb) {
+    UseFakeClock(/*seconds_per_node=*/2e-7);
+    return Solve({question.board, goal, Named("anytime")}, {.seconds = 0.25}, disturb);
+  };
+  const int first = Solve({question.board, goal, nullptr, {.factor = kForever}}, {}, [](int) {}).length();
+  const int alone = solve([](int) {}).length();
+  const int paused = solve([&](int poll) {
+                       runtime_->scheduler.Block([&] {
+                         now_ += 1;
+                         if (poll % 16 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(8));
+                       });
+                     }).length();
+  EXPECT_LT(alone, first * 2 / 3);
+  EXPECT_NEAR(paused, alone, alone / 50);
+}
+
+TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
+  UseFakeClock();
+  const Board goal = MakeGoal({3, 3});
+  for (const char* engine : {"bfs", "bidirectional", "idastar"}) {
+    const Answer answer = Solve({ParseBoard("8 6 7/2 5 4/3 0 1"), goal, Named(engine)}, {.seconds = 1},
+                                [&](int) { runtime_->scheduler.Block([&] { now_ += 10; }); });
+    EXPECT_TRUE(answer.optimal()) << engine;
+    EXPECT_EQ(answer.length(), 31);
+  }
+}
+
+TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
+  const Board goal = MakeGoal({5, 2});
+  const Question question{ParseBoard("0 5 3 2 1/9 4 8 7 6"), goal, Named("idastar")};
+  for (int moment = 0; moment < 12; moment += 1 + moment / 2) {
+    PrepareTables(goal);
+    int disturbances = 0;
+    const Answer deleted = Solve(question, {}, [&](int poll) {
+      if (poll == moment) DeleteTables(), ++disturbances;
+    });
+    AwaitJobs();
+    const Answer late = Solve(question, {}, [&](int poll) {
+      if (poll == moment) runtime_->scheduler.Block([&] { PrepareTables(goal), ++disturbances; });
+    });
+    EXPECT_EQ(disturbances, 2);
+    for (const Answer& answer : {deleted, late}) {
+      EXPECT_TRUE(answer.optimal());
+      EXPECT_EQ(answer.length(), 55);
+    }
+  }
+}
+
+TEST_F(Disturbed, IdastarSelectsViewsFromTablesThatWereDeleted) {
+  const Board goal = MakeGoal({6, 3});
+  PrepareTables(goal);
+  const Question question{ParseBoard("0 17 16 15 14 13/12 11 10 9 8 7/6 5 4 3 2 1"), goal, Named("idastar")};
+  const Answer answer = Solve(question, {.nodes = 5e6}, [&](int poll) {
+    if (poll == 0) DeleteTables();
+  });
+  EXPECT_EQ(answer.limit, Limit::kNodes);
+}
+
+}  // namespace
+}  // namespace puzzle::daemon
