@@ -1,3 +1,5 @@
+add_executable(textbook_idastar textbook_idastar.cc)
+
 if(PUZZLE_RPC)
   add_executable(rpc_bench rpc_bench.cc)
   target_link_libraries(rpc_bench PRIVATE puzzle_proto test_support)
