@@ -1,9 +1,21 @@
 find_package(hwy REQUIRED)
 puzzle_library(anytime_search
-  SOURCES beam.cc best_solution.cc descent.cc field.cc gather.cc network.cc peeling.cc placer.cc
-          ranking.cc search.cc sweep.cc windows.cc
+  SOURCES beam.cc best_solution.cc constructive_solver.cc evaluator.cc gather.cc padded_board.cc
+          patches.cc solving_order.cc stages.cc sweep.cc
   LINKS puzzle_api puzzle_rules absl::inlined_vector hwy::hwy)
-puzzle_engine(anytime SOURCES plugin.cc LINKS anytime_search)
+puzzle_engine(anytime SOURCES engine.cc LINKS anytime_search)
+# Threads share only constant weights here, and checking each load would make the tests very slow.
+set_source_files_properties(patches.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
-# It shares nothing but constant weights, and checking each of its loads makes tests crawl.
-set_source_files_properties(windows.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+if(PUZZLE_TOOLS OR PUZZLE_TESTS)
+  puzzle_library(anytime_model SOURCES tools/model.cc LINKS anytime_search)
+  # This lets the optimiser's square roots use vector instructions.
+  target_compile_options(anytime_model PRIVATE -fno-math-errno)
+endif()
+if(PUZZLE_TOOLS)
+  find_package(CLI11 REQUIRED)
+  add_executable(anytime_train tools/train.cc)
+  target_link_libraries(anytime_train PRIVATE anytime_model test_support CLI11::CLI11)
+  # It spends its time in the libraries, and CLI11 is slow to optimise.
+  target_compile_options(anytime_train PRIVATE -O0)
+endif()

@@ -2,143 +2,158 @@
 
 #include <absl/container/inlined_vector.h>
 
-#include <algorithm>
 #include <bit>
+#include <ranges>
 
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
-constexpr int kLinkMoves = 32;
-constexpr size_t kChunk = 1024;   // Nodes of a level in one task.
-constexpr size_t kSample = 2048;  // Nodes that the cut is judged from.
+constexpr int kBlockMoves = 32;
+constexpr size_t kChunk = 1024;  // One task handles this many nodes of a level.
 constexpr int kNodesPerPoll = 2048;
+constexpr int kWholeShare = 1 << 16;  // A Selection's share is a fraction of this.
 
-size_t Capacity(int max_width) { return 3 * static_cast<size_t>(max_width) + 16; }
+size_t LevelCapacity(int max_width) { return 3 * static_cast<size_t>(max_width) + 16; }
 
-// A narrow beam must remember many levels, or it runs in circles.
+// Even a narrow beam must remember many levels, or it runs in circles.
 size_t SeenSlots(int max_width) {
-  return std::max<size_t>(1 << 13, 2 * std::bit_ceil(Capacity(max_width)));
+  return std::max<size_t>(1 << 13, 2 * std::bit_ceil(LevelCapacity(max_width)));
 }
 
-size_t ChildrenPerChunk(int max_width) { return 3 * std::min(kChunk, Capacity(max_width)) + 1; }
+size_t ChildrenPerChunk(int width) { return 3 * std::min(kChunk, LevelCapacity(width)) + 1; }
 
-// How many links a node of that depth has. The last 32 to 63 moves are in none.
-int LinkCount(int depth) { return std::max(depth / kLinkMoves - 1, 0); }
-int Unlinked(int depth) { return depth - kLinkMoves * LinkCount(depth); }
+// A beam whose levels fit one chunk has no use for more threads.
+int WorkerCount(int width, int threads) { return LevelCapacity(width) > kChunk ? threads : 1; }
 
-int BitWidth(Path path) {
-  const auto high = static_cast<uint64_t>(path >> 64);
-  return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(path));
+// A node's path is some whole blocks, followed by up to 63 moves that only the node holds.
+int BlockCount(int depth) { return std::max(depth / kBlockMoves - 1, 0); }
+int RecentCount(int depth) { return depth - kBlockMoves * BlockCount(depth); }
+
+int BitWidth(PackedMoves bits) {
+  const auto high = static_cast<uint64_t>(bits >> 64);
+  return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(bits));
 }
 
-int Standing(const Node& node) { return node.distance == 0 ? INT_MIN : node.score; }
+// Orders nodes by score, but puts a solved one first.
+int SortKey(const BeamNode& node) { return node.distance == 0 ? INT_MIN : node.score; }
 
-// Reserves the memory of the widest beam that fits, up to `max_width`, and returns its width.
-int Reserve(Reservation& reservation, const Layout& layout, int max_width, int threads) {
+// Returns a width up to `max_width` that fits the host's memory, with a quarter more for its paths.
+int FittingWidth(Host host, const PaddedGrid& grid, int max_width, int threads) {
   for (int width = max_width; width > 0; width = width * 3 / 4) {
     const size_t worker =
-        2 * layout.spots() * sizeof(Occupant) + ChildrenPerChunk(width) * sizeof(Node);
-    const size_t bytes =
-        2 * Capacity(width) * sizeof(Node) + SeenSlots(width) * sizeof(uint32_t) + threads * worker;
-    // Leaves room for the links.
-    if (reservation.TryResize(bytes + bytes / 4) && reservation.TryResize(bytes)) return width;
+        2 * grid.indices() * sizeof(TileOffset) + ChildrenPerChunk(width) * sizeof(BeamNode);
+    const size_t bytes = Beam::Bytes(width) + WorkerCount(width, threads) * worker;
+    if (Reservation(host).TryResize(bytes + bytes / 4)) return width;
   }
   throw std::bad_alloc();
 }
 
+// Moves the older half of each child's recent moves into a block. Neighbours often share one.
+void SpillMoves(std::span<BeamNode> children, auto& blocks) {
+  const PathBlock* last = nullptr;
+  for (BeamNode& child : children) {
+    const auto moves = static_cast<uint64_t>(child.recent >> 2 * kBlockMoves);
+    if (last == nullptr || last->parent != child.older || last->moves != moves) {
+      last = &blocks.emplace_back(PathBlock{child.older, moves});
+    }
+    child.older = last;
+  }
+}
+
 }  // namespace
 
-Beam::Beam(Host host, const Ranking& ranking, int max_width, int threads)
+size_t Beam::Bytes(int max_width) {
+  return Pages::Footprint(2 * LevelCapacity(max_width) * sizeof(BeamNode)) +
+         Pages::Footprint(SeenSlots(max_width) * sizeof(uint32_t));
+}
+
+Beam::Beam(Host host, const Evaluator& evaluator, int max_width, int threads)
     : host_(host),
-      ranking_(ranking),
-      reservation_(host),
-      max_width_(Reserve(reservation_, ranking.layout(), max_width, threads)),
-      capacity_(Capacity(max_width_)),
-      nodes_(2 * capacity_),
-      seen_(SeenSlots(max_width_)),
-      level_(nodes_.data),
-      next_(level_ + capacity_) {
-  workers_.reserve(threads);
-  for (int worker = 0; worker < threads; ++worker) {
-    workers_.emplace_back(host, ranking.layout(), ChildrenPerChunk(max_width_));
+      evaluator_(evaluator),
+      workers_(host),
+      max_width_(FittingWidth(host, evaluator.grid(), max_width, threads)),
+      nodes_(host, 2 * LevelCapacity(max_width_)),
+      seen_(host, SeenSlots(max_width_)),
+      level_(nodes_.data()),
+      next_(level_ + LevelCapacity(max_width_)) {
+  workers_.reserve(WorkerCount(max_width_, threads));
+  while (std::ssize(workers_) < WorkerCount(max_width_, threads)) {
+    workers_.push_back({PaddedBoard(evaluator.grid()),
+                        BudgetVector<BeamNode>(ChildrenPerChunk(max_width_), host),
+                        decltype(Worker::blocks)(host)});
+    host.Poll();
   }
-  constexpr size_t kSlotsPerPoll = 1 << 18;
-  for (size_t slot = 0; slot < seen_.size && !stopped_; slot += kSlotsPerPoll) {
-    std::fill_n(seen_.data + slot, std::min(kSlotsPerPoll, seen_.size - slot), 0);
+  // The first levels would touch all of the table's huge pages between two polls, so do it now.
+  for (size_t slot = 0; slot < SeenSlots(max_width_) && !stopped_; slot += Pages::kHuge / 4) {
+    seen_[slot] = 0;
     stopped_ = !host.Poll();
   }
 }
 
 void Beam::Start(const Position& position) {
   for (Worker& worker : workers_) {
-    worker.walker.field.Load(position);
-    worker.walker.link = nullptr;
-    worker.walker.depth = 0;
-    worker.links = {};
-    worker.link_memory.Resize(0);
+    worker.board.Load(position);
+    worker.older = nullptr;
+    worker.depth = 0;
+    worker.blocks.clear();
+    host_.Poll();
   }
-  best_ = ranking_.Root(position);
-  // Shifting every hash forgets what earlier searches saw.
+  best_ = evaluator_.Root(position);
+  // A new hash for the root shifts all hashes, so `seen_` need not be cleared.
   best_.hash = ++starts_ * 0x9e3779b97f4a7c15;
   level_[0] = best_;
   count_ = 1;
   depth_ = 0;
-  narrowed_ = false;
+  truncated_ = false;
 }
 
-bool Beam::Step(int width, int bound) {
+bool Beam::Advance(int width, int bound) {
   if (stopped_) return false;
 
-  // Step 1: choose the nodes that go on.
-  const Cut cut = ChooseCut(width);
-  narrowed_ |= cut.below != INT_MAX;
+  // Step 1: select the nodes to expand.
+  const Selection selection = Select(width);
+  truncated_ |= selection.all_below != INT_MAX;
 
   // Step 2: make their children.
   next_count_.store(0, std::memory_order_relaxed);
-  for (Worker& worker : workers_) {
-    worker.best.score = INT_MAX;
-    worker.best.distance = 1;
-  }
+  for (Worker& worker : workers_) worker.best = {.score = INT_MAX, .distance = 1};
   const size_t chunks = (count_ + kChunk - 1) / kChunk;
+  const auto expand = [&](size_t chunk, int worker) {
+    ExpandChunk(chunk, selection, bound, workers_[worker]);
+  };
   if (chunks > 1 && workers_.size() > 1) {
-    host_.ParallelFor(chunks, [&](size_t chunk, int worker) {
-      ExpandChunk(chunk, cut, bound, workers_[worker]);
-    });
+    host_.ParallelFor(chunks, expand);
     if (!host_.Poll()) return false;
   } else {
-    for (size_t chunk = 0; chunk < chunks && !stopped_; ++chunk) {
-      ExpandChunk(chunk, cut, bound, workers_[0]);
-    }
+    for (size_t chunk = 0; chunk < chunks && !stopped_; ++chunk) expand(chunk, 0);
   }
   if (stopped_ || next_count_ == 0) return false;
 
-  // Step 3: make them the level.
-  count_ = std::min<size_t>(next_count_, capacity_);
+  // Step 3: make the children the level.
+  count_ = std::min<size_t>(next_count_, LevelCapacity(max_width_));
   std::swap(level_, next_);
-  best_ = std::ranges::min_element(workers_, {}, [](const Worker& worker) {
-            return Standing(worker.best);
-          })->best;
+  const auto key = [](const Worker& worker) { return SortKey(worker.best); };
+  best_ = std::ranges::min_element(workers_, {}, key)->best;
   ++depth_;
   return true;
 }
 
-Moves Beam::MovesTo(const Node& node) const {
-  Moves moves(depth_);
+BudgetVector<Move> Beam::MovesTo(const BeamNode& node) const {
+  BudgetVector<Move> moves(depth_, host_);
   auto move = moves.rbegin();
-  for (int age = 0; age < Unlinked(depth_); ++age) *move++ = MoveAt(node.path, age);
-  for (const Link* link = node.link; link != nullptr; link = link->before) {
-    for (int age = 0; age < kLinkMoves; ++age) *move++ = MoveAt(link->moves, age);
+  for (int age = 0; age < RecentCount(depth_); ++age) *move++ = MoveAt(node.recent, age);
+  for (const PathBlock* block = node.older; block != nullptr; block = block->parent) {
+    for (int age = 0; age < kBlockMoves; ++age) *move++ = MoveAt(block->moves, age);
   }
   return moves;
 }
 
-Beam::Cut Beam::ChooseCut(int width) const {
-  Cut cut;
-  if (count_ <= static_cast<size_t>(width)) return cut;
-
-  // A histogram finds the score that `width` nodes are below.
+// Estimates, from a histogram of a sample, the score that `width` nodes are below.
+Beam::Selection Beam::Select(int width) const {
+  if (count_ <= static_cast<size_t>(width)) return {};
+  constexpr size_t kSampleSize = 2048;
   constexpr int kBins = 64;
-  const size_t stride = count_ / kSample + 1;
+  const size_t stride = count_ / kSampleSize + 1;
   int worst = best_.score;
   for (size_t i = 0; i < count_; i += stride) worst = std::max(worst, level_[i].score);
   const int shift = std::bit_width(static_cast<unsigned>(worst - best_.score) / kBins);
@@ -148,121 +163,109 @@ Beam::Cut Beam::ChooseCut(int width) const {
   }
   int room = std::max<int>(1, width / stride);
   for (int bin = 0; bin < kBins; room -= bins[bin++]) {
-    if (bins[bin] <= room) continue;
-    cut.below = best_.score + (bin << shift);
-    cut.edge = cut.below + (1 << shift);
-    cut.share = 65536 * room / bins[bin];
-    break;
+    const int low = best_.score + (bin << shift);
+    if (bins[bin] > room) return {low, low + (1 << shift), kWholeShare * room / bins[bin]};
   }
-  return cut;
+  return {};
 }
 
-inline void Beam::Undo(Field& field, Path path, int count) const {
-  for (int i = 0; i < count; ++i, path >>= 2) field.Slide(-ranking_.layout().Step(MoveAt(path, 0)));
+// Takes back the newest `count` of `moves`.
+inline void Beam::Undo(PaddedBoard& board, PackedMoves moves, int count) const {
+  for (; count > 0; --count, moves >>= 2) board.Slide(-evaluator_.grid().Step(MoveAt(moves, 0)));
 }
 
-inline void Beam::Redo(Field& field, Path path, int count) const {
-  path <<= -2 * count & 127;
-  for (int i = 0; i < count; ++i, path <<= 2) field.Slide(ranking_.layout().Step(MoveAt(path, 63)));
+// Makes the newest `count` of `moves`.
+inline void Beam::Redo(PaddedBoard& board, PackedMoves moves, int count) const {
+  moves <<= (128 - 2 * count) % 128U;  // The first move to make is now in the highest bits.
+  for (; count > 0; --count, moves <<= 2) board.Slide(evaluator_.grid().Step(MoveAt(moves, 63)));
 }
 
-// Takes a field from the end of one chain of links to the end of another, which is no shorter.
-void Beam::Cross(Field& field, const Link* from, int from_links, const Link* to,
-                 int to_links) const {
+// Takes a worker's board from the end of its last block to the end of `target`, by way of their
+// common ancestor.
+void Beam::SeekBlock(Worker& worker, const PathBlock* target) const {
   absl::InlinedVector<uint64_t, 16> ahead;
-  for (; from != to; to = to->before, --to_links) {
-    if (to_links <= from_links) {
-      Undo(field, from->moves, kLinkMoves);
-      from = from->before;
+  for (int blocks = BlockCount(depth_); worker.older != target; target = target->parent, --blocks) {
+    if (blocks <= BlockCount(worker.depth)) {
+      Undo(worker.board, worker.older->moves, kBlockMoves);
+      worker.older = worker.older->parent;
     }
-    ahead.push_back(to->moves);
+    ahead.push_back(target->moves);
   }
-  for (; !ahead.empty(); ahead.pop_back()) Redo(field, ahead.back(), kLinkMoves);
+  for (; !ahead.empty(); ahead.pop_back()) Redo(worker.board, ahead.back(), kBlockMoves);
 }
 
-// Takes a walker from a node of any level so far to a node of this one.
-inline void Beam::Walk(Walker& walker, const Node& node) const {
-  if (walker.link == node.link) [[likely]] {
-    const int lag = depth_ - walker.depth;
-    const Path unlinked = (Path{1} << 2 * Unlinked(walker.depth)) - 1;
-    const int apart = (BitWidth((walker.path ^ node.path >> 2 * lag) & unlinked) + 1) / 2;
-    Undo(walker.field, walker.path, apart);
-    Redo(walker.field, node.path, apart + lag);
+// Takes a worker's board from a node of this level or an earlier one to `node`.
+inline void Beam::Seek(Worker& worker, const BeamNode& node) const {
+  if (worker.older == node.older) [[likely]] {
+    // The oldest move in which the two paths differ is the highest bit of their XOR.
+    const int lag = depth_ - worker.depth;
+    const PackedMoves mask = (PackedMoves{1} << 2 * RecentCount(worker.depth)) - 1;
+    const int differing = (BitWidth((worker.recent ^ node.recent >> 2 * lag) & mask) + 1) / 2;
+    Undo(worker.board, worker.recent, differing);
+    Redo(worker.board, node.recent, differing + lag);
   } else {
-    Undo(walker.field, walker.path, Unlinked(walker.depth));
-    Cross(walker.field, walker.link, LinkCount(walker.depth), node.link, LinkCount(depth_));
-    Redo(walker.field, node.path, Unlinked(depth_));
+    Undo(worker.board, worker.recent, RecentCount(worker.depth));
+    SeekBlock(worker, node.older);
+    Redo(worker.board, node.recent, RecentCount(depth_));
   }
-  walker.path = node.path;
-  walker.link = node.link;
-  walker.depth = depth_;
+  worker.recent = node.recent;
+  worker.older = node.older;
+  worker.depth = depth_;
 }
 
-// Moves the older half of each full path into a link. Relatives are neighbours, and share one.
-void Beam::Archive(std::span<Node> children, Worker& worker) {
-  const Charge charge = [&](int64_t bytes) {
-    worker.link_memory.Resize(worker.link_memory.bytes() + bytes);
-  };
-  const Link* last = nullptr;
-  for (Node& child : children) {
-    const auto moves = static_cast<uint64_t>(child.path >> 2 * kLinkMoves);
-    if (last == nullptr || last->before != child.link || last->moves != moves) {
-      last = &worker.links.Room(1, charge).emplace_back(Link{child.link, moves});
-    }
-    child.link = last;
-  }
-}
-
-void Beam::ExpandChunk(size_t chunk, const Cut& cut, int bound, Worker& worker) {
-  // Half of the nodes pass, so a branch here would be mispredicted.
-  std::array<Node*, kChunk> parents;
+void Beam::ExpandChunk(size_t chunk, const Selection& selection, int bound, Worker& worker) {
+  // Error diffusion selects a share of the borderline nodes: each adds the share to `error`, and is
+  // selected if that carries. About half of all nodes pass, so a branch would be mispredicted.
+  const auto [all_below, some_below, share] = selection;
+  std::array<const BeamNode*, kChunk> parents;
   size_t count = 0;
-  int credit = 65535;
-  for (Node& node : std::span(level_ + chunk * kChunk, std::min(kChunk, count_ - chunk * kChunk))) {
-    credit += cut.share * ((node.score >= cut.below) & (node.score < cut.edge));
+  unsigned error = kWholeShare - 1;
+  for (const BeamNode& node : level().subspan(chunk * kChunk) | std::views::take(kChunk)) {
+    error += share * ((node.score >= all_below) & (node.score < some_below));
     parents[count] = &node;
-    count += (node.score < cut.below) | credit >> 16;
-    credit &= 65535;
+    count += (node.score < all_below) | error / kWholeShare;
+    error %= kWholeShare;
   }
   if (count == 0) return;
 
-  Node* end = worker.children.data();
-  for (Node* parent : std::span(parents.data(), count)) {
-    Walk(worker.walker, *parent);
-    end = ranking_.Expand(*parent, worker.walker.field, end);
+  BeamNode* end = worker.children.data();
+  for (const BeamNode* parent : std::span(parents.data(), count)) {
+    Seek(worker, *parent);
+    end = evaluator_.Expand(*parent, worker.board, end);
   }
-  if (LinkCount(depth_ + 1) > LinkCount(depth_)) Archive({worker.children.data(), end}, worker);
-  Keep({worker.children.data(), end}, bound, worker);
+  const std::span children(worker.children.data(), end);
+  if (BlockCount(depth_ + 1) > BlockCount(depth_)) SpillMoves(children, worker.blocks);
+  Keep(children, bound, worker);
 
-  worker.unpolled += end - worker.children.data();
-  if (worker.unpolled >= kNodesPerPoll && !host_.Poll(std::exchange(worker.unpolled, 0))) {
-    stopped_ = true;
-  }
+  worker.unreported_nodes += children.size();
+  if (worker.unreported_nodes < kNodesPerPoll) return;
+  if (!host_.Poll(std::exchange(worker.unreported_nodes, 0))) stopped_ = true;
 }
 
 // Appends to the next level those children that are new and within the bound.
-void Beam::Keep(std::span<Node> children, int bound, Worker& worker) {
-  const int slot_shift = 64 - std::countr_zero(seen_.size);
-  for (const Node& child : children) __builtin_prefetch(&seen_.data[child.hash >> slot_shift], 1);
-  std::array<Node*, 3 * kChunk + 1> kept;
+void Beam::Keep(std::span<BeamNode> children, int bound, Worker& worker) {
+  const int slot_shift = 64 - std::countr_zero(SeenSlots(max_width_));
+  for (const BeamNode& child : children) __builtin_prefetch(&seen_[child.hash >> slot_shift], 1);
+  std::array<BeamNode*, 3 * kChunk + 1> kept;
   size_t count = 0;
-  const Node* best = &worker.best;
-  int standing = Standing(*best);
-  for (Node& child : children) {
-    // A race between threads only lets a duplicate through.
-    const std::atomic_ref slot(seen_.data[child.hash >> slot_shift]);
+  const BeamNode* best = &worker.best;
+  int best_key = SortKey(*best);
+  for (BeamNode& child : children) {
+    // A race between threads can only let a duplicate through.
+    const std::atomic_ref slot(seen_[child.hash >> slot_shift]);
     const auto tag = static_cast<uint32_t>(child.hash >> 4);
     if (slot.load(std::memory_order_relaxed) == tag) continue;
     if (child.distance >= bound - depth_ - 1) continue;
     slot.store(tag, std::memory_order_relaxed);
-    child.score -= best_.score;  // Keeps scores small however long the search is.
+    child.score -= best_.score;  // This keeps scores small however long the search is.
     kept[count++] = &child;
-    best = Standing(child) < standing ? &child : best;
-    standing = std::min(standing, Standing(child));
+    best = SortKey(child) < best_key ? &child : best;
+    best_key = std::min(best_key, SortKey(child));
   }
   worker.best = *best;
   const size_t first = next_count_.fetch_add(count, std::memory_order_relaxed);
-  for (size_t i = 0; i < count && first + i < capacity_; ++i) next_[first + i] = *kept[i];
+  const size_t last = std::min(first + count, LevelCapacity(max_width_));
+  for (size_t i = first; i < last; ++i) next_[i] = *kept[i - first];
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::anytime

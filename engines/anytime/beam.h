@@ -1,111 +1,88 @@
-// Beam search: breadth-first, keeping only the best boards of each depth.
+// Beam search: a breadth-first search that keeps only the best boards of each depth.
 //
-// No board is copied. A level lists its nodes in the order of the tree, so one Field visits them
-// all by undoing and making a few moves between neighbours. A node holds only its last moves, and
-// shares older ones with its relatives. So a step costs the same on any board and at any depth.
+// No board is copied. A level lists its nodes in the order of the tree, so one PaddedBoard visits
+// them all by undoing and making a few moves between neighbours. A node holds only its last moves,
+// and shares older ones with its relatives. So a node costs the same on any board and at any depth.
 #pragma once
 
 #include <atomic>
 #include <climits>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <deque>
 
-#include "engines/anytime/ranking.h"
-#include "engines/api/memory.h"
-#include "engines/puzzle/pages.h"
+#include "engines/anytime/evaluator.h"
 
-namespace puzzle {
+namespace puzzle::anytime {
 
-// Not thread-safe. With one thread it is deterministic, and may run inside a task of the host.
+// It is not thread-safe. With one thread it is deterministic, and may run in a task of the host.
+// It throws std::bad_alloc when the host refuses memory that it cannot do without.
 class Beam {
  public:
-  // `threads` is 1 or the host's. `ranking` must outlive it. Settles for less than `max_width` if
-  // the host's memory is short, and throws std::bad_alloc if it has none.
-  Beam(Host host, const Ranking& ranking, int max_width, int threads);
+  // `threads` is 1 or the host's number. `evaluator` must outlive the beam. If memory is short, the
+  // beam is narrower than `max_width`.
+  Beam(Host host, const Evaluator& evaluator, int max_width, int threads);
 
-  int max_width() const { return max_width_; }
+  // Returns the bytes that a beam's levels and its table of duplicates take.
+  static size_t Bytes(int max_width);
 
   // Makes `position` the only node.
   void Start(const Position& position);
 
-  // Replaces the level with the children of about its best `width` nodes, less those seen lately
-  // and those that cannot be solved in under `bound` moves from the start. False if that leaves
-  // none or the host said stop: then the level stays, and only Start can go on.
-  // Throws std::bad_alloc.
-  bool Step(int width, int bound = INT_MAX);
+  // Replaces the level with the children of about its best `width` nodes. It drops children that
+  // were seen lately, or cannot be solved in under `bound` moves from the start. If that leaves
+  // none or the host says stop, it returns false and keeps the level; only Start can go on from
+  // there.
+  bool Advance(int width, int bound = INT_MAX);
 
+  int max_width() const { return max_width_; }
   int depth() const { return depth_; }
-  std::span<const Node> level() const { return {level_, count_}; }
-  // A solved node if the level has one, else the one with the least score.
-  const Node& best() const { return best_; }
-  // For a node of the level.
-  Moves MovesTo(const Node& node) const;
-  // Whether any node has been dropped for want of width since the start.
-  bool narrowed() const { return narrowed_; }
+  std::span<const BeamNode> level() const { return {level_, count_}; }
+  // Returns a solved node if the level has one, or else the one with the least score.
+  const BeamNode& best() const { return best_; }
+  // `node` must be in the level.
+  BudgetVector<Move> MovesTo(const BeamNode& node) const;
+  // Returns whether the width has forced it to drop any node since the start.
+  bool truncated() const { return truncated_; }
 
  private:
-  // A field, and the place in the tree where it stands.
-  struct Walker {
-    Field field;
-    Path path = 0;
-    const Link* link = nullptr;
-    int depth = 0;
-  };
+  // Holds one thread's scratch space.
   struct Worker {
-    Worker(Host host, const Layout& layout, size_t children)
-        : walker{Field(layout)}, children(children), link_memory(host) {}
-
-    Walker walker;
-    std::vector<Node> children;
-    Pile<Link> links;
-    Reservation link_memory;
-    Node best{};
-    uint64_t unpolled = 0;
+    PaddedBoard board;
+    BudgetVector<BeamNode> children;
+    std::deque<PathBlock, BudgetAllocator<PathBlock>> blocks;
+    // These three identify the node that `board` holds.
+    PackedMoves recent = 0;
+    const PathBlock* older = nullptr;
+    int depth = 0;
+    BeamNode best{};
+    uint64_t unreported_nodes = 0;
   };
-  // Which nodes of the level get children.
-  struct Cut {
-    int below = INT_MAX;  // All scores below this,
-    int edge = INT_MAX;   // and of the rest below this,
-    int share = 0;        // so many in 65536.
-  };
-  // Leaves its elements unset, so that memory is touched only as a level grows into it.
-  template <typename T>
-  struct Block {
-    explicit Block(size_t count) : size(count), data(PageAllocator<T>().allocate(count)) {}
-    Block(const Block&) = delete;
-    ~Block() { PageAllocator<T>().deallocate(data, size); }
-
-    size_t size;
-    T* data;
+  // Selects every node that scores under `all_below`, and a share of the others under `some_below`.
+  struct Selection {
+    int all_below = INT_MAX, some_below = INT_MAX, share = 0;
   };
 
-  Cut ChooseCut(int width) const;
-  void Undo(Field& field, Path path, int count) const;
-  void Redo(Field& field, Path path, int count) const;
-  void Cross(Field& field, const Link* from, int from_links, const Link* to, int to_links) const;
-  void Walk(Walker& walker, const Node& node) const;
-  static void Archive(std::span<Node> children, Worker& worker);
-  void ExpandChunk(size_t chunk, const Cut& cut, int bound, Worker& worker);
-  void Keep(std::span<Node> children, int bound, Worker& worker);
+  Selection Select(int width) const;
+  void Undo(PaddedBoard& board, PackedMoves moves, int count) const;
+  void Redo(PaddedBoard& board, PackedMoves moves, int count) const;
+  void SeekBlock(Worker& worker, const PathBlock* target) const;
+  void Seek(Worker& worker, const BeamNode& node) const;
+  void ExpandChunk(size_t chunk, const Selection& selection, int bound, Worker& worker);
+  void Keep(std::span<BeamNode> children, int bound, Worker& worker);
 
   const Host host_;
-  const Ranking& ranking_;
-  Reservation reservation_;
+  const Evaluator& evaluator_;
+  BudgetVector<Worker> workers_;
   const int max_width_;
-  const size_t capacity_;  // Of a level.
-  Block<Node> nodes_;
-  Block<uint32_t> seen_;  // By the high bits of a hash: more of its bits.
-  Node* level_;
-  Node* next_;
+  ZeroedArray<BeamNode> nodes_;  // `level_` and `next_` each point to one half.
+  ZeroedArray<uint32_t> seen_;   // The high bits of a hash choose a slot, which stores lower bits.
+  BeamNode *level_, *next_;
   size_t count_ = 0;
   std::atomic<size_t> next_count_ = 0;
   std::atomic<bool> stopped_ = false;
-  std::vector<Worker> workers_;
-  Node best_{};
+  BeamNode best_{};
   int depth_ = 0;
   uint64_t starts_ = 0;
-  bool narrowed_ = false;
+  bool truncated_ = false;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::anytime

@@ -1,62 +1,80 @@
 #include "engines/anytime/best_solution.h"
 
-namespace puzzle {
+#include "engines/anytime/partial_solution.h"
+
+namespace puzzle::anytime {
 namespace {
 
-// The blank and piece 0 trade names.
+// A Board calls the blank 0, so the blank and piece 0 trade names.
 Board AsBoard(const Position& position) {
-  std::vector<uint32_t> tiles;
-  tiles.reserve(position.cells.size());
-  for (const int piece : position.cells) {
-    tiles.push_back(piece == position.blank_home ? 0 : piece == 0 ? position.blank_home : piece);
-  }
+  std::vector<uint32_t> tiles(position.cells.begin(), position.cells.end());
+  std::iter_swap(std::ranges::find(tiles, 0), std::ranges::find(tiles, position.blank_home));
   return {position.size, tiles};
+}
+
+// Passes `moves`, or the moves that undo them, to `use` in small batches with a poll after each.
+// It finishes even if the host says stop, so that a solution that was found is not lost.
+void InBatches(Host host, std::span<const Move> moves, bool undo, const auto& use) {
+  constexpr size_t kMovesPerPoll = 1 << 15;
+  while (!moves.empty()) {
+    const size_t count = std::min(kMovesPerPoll, moves.size());
+    const std::span batch = undo ? moves.last(count) : moves.first(count);
+    moves = undo ? moves.first(moves.size() - count) : moves.subspan(count);
+    Moves copy(batch.begin(), batch.end());
+    use(undo ? Reversed(std::move(copy)) : std::move(copy));
+    host.Poll();
+  }
 }
 
 }  // namespace
 
-BestSolution::BestSolution(Host host, const Position& position, Moves moves)
+BestSolution::BestSolution(Host host, const Position& position)
     : host_(host),
       start_(AsBoard(position)),
       goal_(AsBoard(SolvedPosition(position.size, position.blank_home))),
-      moves_(std::move(moves)) {
-  Report();
+      memory_(host, MaxFirstLength(position.size)),
+      moves_(host.BestSolution<Move>()) {
+  memory_.Resize(moves_.capacity());
 }
 
-Stretch BestSolution::Cut(size_t begin, size_t end, bool backward) const {
+void BestSolution::SetFirst(std::span<const Move> moves) {
+  memory_.Resize(moves.size());
+  moves_.reserve(moves.size());
+  InBatches(host_, moves, /*undo=*/false,
+            [&](Moves batch) { moves_.insert(moves_.end(), batch.begin(), batch.end()); });
+  host_.ReportSolution(moves_);
+}
+
+Segment BestSolution::Cut(size_t begin, size_t end, bool backward) const {
   return {begin, end, backward,
-          Canonicalize(After(backward ? end : begin), After(backward ? begin : end))};
+          Canonicalize(BoardAfter(backward ? end : begin), BoardAfter(backward ? begin : end))};
 }
 
-int BestSolution::Bound(const Stretch& stretch) const {
-  const int length = static_cast<int>(size());
-  return std::min(host_.UpperBound(), length) - length +
-         static_cast<int>(stretch.end - stretch.begin);
+int BestSolution::Bound(const Segment& segment) const {
+  const int outside = size() - (segment.end - segment.begin);
+  return std::min<int>(host_.UpperBound(), size()) - outside;
 }
 
-bool BestSolution::Replace(const Stretch& stretch, Moves moves) {
-  if (moves.size() >= stretch.end - stretch.begin) return false;
-  std::array<Move, 4> turned_back;
-  for (const Move move : kMoves)
-    turned_back[static_cast<int>(stretch.canonical.symmetry.Apply(move))] = move;
-  for (Move& move : moves) move = turned_back[static_cast<int>(move)];
-  if (stretch.backward) moves = Reversed(std::move(moves));
-  const auto rest = std::ranges::copy(moves, moves_.begin() + stretch.begin).out;
-  moves_.erase(rest, moves_.begin() + stretch.end);
-  Report();
+bool BestSolution::Replace(const Segment& segment, std::span<const Move> moves) {
+  if (moves.size() >= segment.end - segment.begin) return false;
+  auto out = moves_.begin() + segment.begin;
+  InBatches(host_, moves, segment.backward, [&](Moves batch) {
+    segment.canonical.symmetry.Inverse().ApplyToEach(batch);
+    out = std::ranges::copy(batch, out).out;
+  });
+  moves_.erase(out, moves_.begin() + segment.end);
+  host_.ReportSolution(moves_);
   return true;
 }
 
-Board BestSolution::After(size_t moves) const {
-  const bool near_start = moves < size() / 2;
-  Board board = near_start ? start_ : goal_;
-  board.Replay(near_start ? Moves(moves_.begin(), moves_.begin() + moves)
-                          : Reversed(Moves(moves_.begin() + moves, moves_.end())));
+// Replays from whichever end of the solution is nearer.
+Board BestSolution::BoardAfter(size_t count) const {
+  const bool from_goal = count >= size() / 2;
+  const std::span moves(moves_);
+  Board board = from_goal ? goal_ : start_;
+  InBatches(host_, from_goal ? moves.subspan(count) : moves.first(count), from_goal,
+            [&](Moves batch) { board.Replay(batch); });
   return board;
 }
 
-void BestSolution::Report() const {
-  if (size() <= kMaxMoves) host_.ReportSolution(moves_);
-}
-
-}  // namespace puzzle
+}  // namespace puzzle::anytime

@@ -1,44 +1,45 @@
-// The best solution so far, and how a search replaces a part of it.
+// The best solution so far, and how a beam's moves replace a part of it.
 #pragma once
 
-#include <cstddef>
-
-#include "engines/api/host.h"
+#include "engines/api/memory.h"
 #include "engines/puzzle/canonical.h"
 
-namespace puzzle {
+namespace puzzle::anytime {
 
-// The moves from `begin` to `end` of a solution, as a puzzle of their own.
-struct Stretch {
+// Poses the moves in [begin, end) of a solution as a puzzle of their own.
+struct Segment {
   size_t begin, end;
-  bool backward;        // Whether the puzzle leads from the end to the beginning.
-  Canonical canonical;  // The network is fitted to positions that are turned this way.
+  bool backward;        // If so, the puzzle leads from the end to the beginning.
+  Canonical canonical;  // The network is trained on canonical positions.
 };
 
 // Const access is thread-safe.
 class BestSolution {
  public:
-  // `moves` must solve `position`. Reports them.
-  BestSolution(Host host, const Position& position, Moves moves);
+  // Starts with the host's best solution of `position`, and is empty if the host has none.
+  BestSolution(Host host, const Position& position);
 
   size_t size() const { return moves_.size(); }
 
-  Stretch Cut(size_t begin, size_t end, bool backward) const;
+  // Fills an empty solution with `moves`, and reports it.
+  void SetFirst(std::span<const Move> moves);
 
-  // The length that a solution of `stretch` must be under for the host to want the result.
-  int Bound(const Stretch& stretch) const;
+  Segment Cut(size_t begin, size_t end, bool backward) const;
 
-  // Puts `moves`, which solve its position, in the place of `stretch`, and reports the result, if
-  // they are fewer. Then returns true, and all stretches cut before are void.
-  bool Replace(const Stretch& stretch, Moves moves);
+  // Returns the length that a solution of `segment` must be under for the host to want the result.
+  int Bound(const Segment& segment) const;
+
+  // `moves` must solve the segment's position. If they are fewer than the segment has, this puts
+  // them in its place, reports the result and returns true. All earlier segments are then invalid.
+  bool Replace(const Segment& segment, std::span<const Move> moves);
 
  private:
-  Board After(size_t moves) const;
-  void Report() const;
+  Board BoardAfter(size_t count) const;
 
   Host host_;
   Board start_, goal_;
+  Reservation memory_;
   Moves moves_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::anytime

@@ -1,48 +1,58 @@
-// A beam minimises the sum of the tiles' squared offsets, so the blank picks, among the tiles
-// around it, those that most want to move. Left to itself, though, the blank gets trapped:
-//   - At an edge all tiles want to go inward, so leaving the edge looks costly. A cost on the
-//     blank's own cell cancels the mean pull of each row and column.
-//   - Where it has sorted the tiles, every way out looks costly. So a lure that bounces across the
-//     board drags it along, and a toll keeps it off the cells that it has used most.
-#include "engines/anytime/gather.h"
+// The first stage on a large board brings every tile near its home. It works in rounds of a fixed
+// number of moves, and in each round a beam minimises
+//
+//   kUnit * sum over tiles of (dx^2 + dy^2)                               tiles go towards home
+//     + drift(blank)                                                      (1)
+//     + kAttraction * scale * |blank - attractor|^2                       (2)
+//     + kRevisitCost * scale * sum over the round's moves of visits(cell) (3)
+//
+// where `scale` is what a typical move changes in the first line. With that line alone the blank
+// gets trapped. At an edge all tiles want to go inward, so leaving the edge looks costly: (1)
+// cancels the mean pull of each row and column. Where the blank has sorted the tiles, every way out
+// looks costly too: (2) draws it to a point that bounces across the board, and (3) keeps it off the
+// cells that it has lately entered most often.
+#include "engines/anytime/stages.h"
 
-#include <cmath>
-
-#include "engines/anytime/beam.h"
-
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
-constexpr int kUnit = 64;  // The cost of a tile that is one step from home.
+constexpr int kUnit = 64;
+constexpr double kAttraction = 0.02, kRevisitCost = 0.15;
+// Visit counts fade by this share in as many moves as there are cells, and by half at most a round.
+constexpr double kVisitDecay = 0.1;
+// The attractor crosses these shares of the board in width + height moves. Their ratio is far from
+// any simple fraction, so it covers the board evenly.
+constexpr double kSpeedAcross = 0.70711, kSpeedDown = 0.61803;
 
-// Where the lure is along a side after `way` steps. It turns one step past each edge.
-int Bounce(double way, int side) {
+// Returns the attractor's place along a side after `steps` steps. It turns one step past each edge.
+int Bounce(double steps, int side) {
   const double span = side + 2;
-  const double place = std::fmod(way, 2 * span);
+  const double place = std::fmod(steps, 2 * span);
   return std::clamp(static_cast<int>(std::min(place, 2 * span - place)) - 1, 0, side - 1);
 }
 
-// The blank's cost at each place along one axis, given the mean offset of the tiles there.
-std::vector<int> CancelPull(const std::vector<double>& offsets) {
-  std::vector<int> costs(offsets.size());
+// Returns the drift term at each place along one axis, given the mean offset of the tiles there.
+std::array<int, kMaxSide> Drift(const std::array<double, kMaxSide>& offsets) {
+  std::array<int, kMaxSide> costs{};
   for (size_t i = 1; i < costs.size(); ++i) {
     costs[i] = costs[i - 1] - static_cast<int>(kUnit * (offsets[i - 1] + offsets[i]));
   }
   return costs;
 }
 
-// A node's progress is its depth in the leg.
-class GatherRanking : public Ranking {
+// A node's progress is its depth in the round.
+class GatherEvaluator : public Evaluator {
  public:
-  explicit GatherRanking(Size size)
-      : Ranking(size, [](int x, int y) { return kUnit * (x * x + y * y); }),
-        heat_(size.cells()),
-        spots_(layout().spots()) {}
+  GatherEvaluator(Host host, Size size)
+      : Evaluator(host, size, [](int x, int y) { return kUnit * (x * x + y * y); }),
+        visits_(size.cells(), host),
+        cell_costs_(grid().indices(), host),
+        attractors_(host) {}
 
-  // Sets the costs for the next `moves` moves from `position`.
-  void PlanLeg(const Position& position, int moves) {
+  // Sets the costs for the next `moves` moves, and returns the mean square of the tiles' offsets.
+  double PlanRound(const Position& position, int moves) {
     const Size size = position.size;
-    std::vector<double> columns(size.width), rows(size.height);
+    std::array<double, kMaxSide> columns{}, rows{};
     double squares = 0;
     for (int cell = 0; cell < size.cells(); ++cell) {
       const double dx = size.Column(position.cells[cell]) - size.Column(cell);
@@ -51,100 +61,92 @@ class GatherRanking : public Ranking {
       rows[size.Row(cell)] += dy / size.width;
       squares += dx * dx + dy * dy;
     }
-    spread_ = squares / size.cells();
-    // What a typical move changes, which the lure and the toll must keep in proportion to.
-    const double typical = 2 * kUnit * std::sqrt(spread_ / 2);
-    const std::vector<int> by_column = CancelPull(columns), by_row = CancelPull(rows);
+    const double scale = 2 * kUnit * std::sqrt(squares / size.cells() / 2);
+    const std::array by_column = Drift(columns), by_row = Drift(rows);
     for (int cell = 0; cell < size.cells(); ++cell) {
-      heat_[cell] *= 1 - std::min(kCooling * moves / size.cells(), 0.5);
-      spots_[layout().Spot(cell)] = {by_column[size.Column(cell)] + by_row[size.Row(cell)],
-                                     static_cast<int>(kToll * typical * heat_[cell])};
+      visits_[cell] *= 1 - std::min(kVisitDecay * moves / size.cells(), 0.5);
+      cell_costs_[grid().Index(cell)] = {by_column[size.Column(cell)] + by_row[size.Row(cell)],
+                                         static_cast<int>(kRevisitCost * scale * visits_[cell])};
     }
-    spring_ = static_cast<int>(kSpring * typical) + 1;
-    lures_.clear();
-    for (int64_t time = time_; time <= time_ + moves; ++time) {
-      const double laps = static_cast<double>(time) / (size.width + size.height);
-      const int row = Bounce(laps * kDownSpeed * size.height, size.height);
-      const int column = Bounce(laps * kAcrossSpeed * size.width, size.width);
-      lures_.push_back(layout().Spot(row * size.width + column));
+    attraction_ = static_cast<int>(kAttraction * scale) + 1;
+    attractors_.clear();
+    for (int64_t move = moves_made_; move <= moves_made_ + moves; ++move) {
+      const double time = static_cast<double>(move) / (size.width + size.height);
+      const int row = Bounce(time * kSpeedDown * size.height, size.height);
+      const int column = Bounce(time * kSpeedAcross * size.width, size.width);
+      attractors_.push_back(grid().Index(row * size.width + column));
     }
+    return squares / size.cells();
   }
-
-  // The mean square of the tiles' offsets when the leg was planned.
-  double spread() const { return spread_; }
 
   // Notes that the blank has moved to `cell`.
   void Visit(int cell) {
-    ++heat_[cell];
-    ++time_;
+    ++visits_[cell];
+    ++moves_made_;
   }
 
  private:
-  static constexpr double kToll = 0.15;    // For each recent visit.
-  static constexpr double kSpring = 0.02;  // For the square of the distance to the lure.
-  static constexpr double kCooling = 0.1;  // In as many moves as there are cells.
-  // Sides crossed in width + height moves. Their ratio is far from any simple one, so the lure
-  // covers the board evenly.
-  static constexpr double kAcrossSpeed = 0.70711;
-  static constexpr double kDownSpeed = 0.61803;
-
-  struct Spot {
-    int cost;  // While the blank is here.
-    int toll;  // Each time that it comes.
+  struct CellCosts {
+    int drift, revisit;
   };
 
-  int BlankCost(int spot, int depth) const {
-    const Occupant& gap = layout().TileWith(lures_[depth] - spot);
-    return spots_[spot].cost + spring_ * (gap.dx * gap.dx + gap.dy * gap.dy);
+  // Returns terms (1) and (2).
+  int BlankCost(int blank, int depth) const {
+    const TileOffset& gap = grid().Offset(attractors_[depth] - blank);
+    return cell_costs_[blank].drift + attraction_ * (gap.dx * gap.dx + gap.dy * gap.dy);
   }
 
-  void Score(const Node& parent, const Field& field, std::span<Node> children) const override {
-    const int before = BlankCost(field.blank(), parent.progress);
-    for (Node& child : children) {
-      const int next = field.blank() + layout().Step(MoveAt(child.path, 0));
+  void Score(const BeamNode& parent, const PaddedBoard& board,
+             std::span<BeamNode> children) const override {
+    const int before = BlankCost(board.blank(), parent.progress);
+    for (BeamNode& child : children) {
+      const int next = board.blank() + grid().Step(MoveAt(child.recent, 0));
       child.progress = parent.progress + 1;
-      child.score += BlankCost(next, child.progress) - before + spots_[next].toll;
+      child.score += BlankCost(next, child.progress) - before + cell_costs_[next].revisit;
     }
   }
 
-  std::vector<double> heat_;  // By cell: recent visits.
-  std::vector<Spot> spots_;
-  std::vector<int> lures_;  // Spots, by depth.
-  double spread_ = 0;
-  int spring_ = 0;
-  int64_t time_ = 0;
+  BudgetVector<double> visits_;
+  BudgetVector<CellCosts> cell_costs_;
+  BudgetVector<int> attractors_;  // It holds the attractor's index for each depth of the round.
+  int attraction_ = 0;
+  int64_t moves_made_ = 0;
 };
 
 }  // namespace
 
-void Gather(Host host, Trail& trail, const Allowance& allowance) {
-  const int cells = trail.size().cells();
-  const int near = 5 * cells / 2;  // From here on, a sweep is cheaper.
-  const int leg = 5 * (trail.size().width + trail.size().height);
-  Pace pace(allowance.seconds);
-  GatherRanking ranking(trail.size());
-  Beam beam(host, ranking, allowance.width, allowance.threads);
+void Gather(Host host, PartialSolution& solution, const BeamBudget& budget) {
+  constexpr double kNearDistance =
+      2.5;                          // Once tiles are this near on average, sweeping is cheaper.
+  constexpr double kMinGain = 0.1;  // A round must gain this share of what is usual.
+  constexpr double kLevelsPerDistance = 1.5;
+  const int cells = solution.size().cells();
+  const int target = static_cast<int>(kNearDistance * cells);
+  const int round_moves = 5 * (solution.size().width + solution.size().height);
+  const int patience = 4 * (cells + round_moves);  // It gives up after so many moves without gain.
+  WidthController controller(host, budget.seconds);
+  GatherEvaluator evaluator(host, solution.size());
+  Beam beam(host, evaluator, budget.max_width, budget.threads);
 
-  int distance = ranking.Root(trail.position()).distance;
-  double record = INFINITY;
+  int distance = evaluator.Root(solution.position()).distance;
+  double least_square = INFINITY;
   int idle_moves = 0;
-  while (distance > near && idle_moves < 4 * (cells + leg) && !pace.late() && host.Poll()) {
-    ranking.PlanLeg(trail.position(), leg);
-    // On random tiles a leg gains ten times this.
-    const bool paid = ranking.spread() < record - 0.1 * std::sqrt(ranking.spread()) * leg / cells;
-    idle_moves = paid ? 0 : idle_moves + leg;
-    if (paid) record = ranking.spread();
-    beam.Start(trail.position());
-    while (beam.depth() < leg && beam.best().distance > near) {
-      const double levels = 1.5 * (beam.best().distance - near) + cells;
-      if (!beam.Step(pace.Width(beam, levels))) break;
+  while (distance > target && idle_moves < patience && !controller.late() && host.Poll()) {
+    const double square = evaluator.PlanRound(solution.position(), round_moves);
+    const bool gained = square < least_square - kMinGain * std::sqrt(square) * round_moves / cells;
+    idle_moves = gained ? 0 : idle_moves + round_moves;
+    if (gained) least_square = square;
+    beam.Start(solution.position());
+    while (beam.depth() < round_moves && beam.best().distance > target) {
+      const double levels = kLevelsPerDistance * (beam.best().distance - target) + cells;
+      if (!beam.Advance(controller.Width(beam, levels))) break;
     }
     for (const Move move : beam.MovesTo(beam.best())) {
-      trail.Slide(move);
-      ranking.Visit(trail.blank());
+      solution.Slide(move);
+      evaluator.Visit(solution.blank());
     }
     distance = beam.best().distance;
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::anytime

@@ -1,93 +1,90 @@
-#include "engines/anytime/sweep.h"
+// The second stage on a large board solves it from the outside in, once tiles are near home.
+#include "engines/anytime/stages.h"
 
-#include "engines/anytime/beam.h"
-#include "engines/anytime/placer.h"
-
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
-// The network alone would leave scattered faults, each a long trip for the blank. So this ranking
-// also rewards the front, which is the first unsolved cell of the peeling and a node's progress,
-// and keeps the blank near the tile that belongs there.
-class SweepRanking : public NetworkRanking {
+// The network alone would leave misplaced tiles scattered, each a long trip for the blank. So this
+// evaluator also rewards the solved prefix of the order, whose length is a node's progress. It
+// draws the next tile of the order towards its home, and the blank towards that tile.
+class SweepEvaluator : public NetworkEvaluator {
  public:
-  SweepRanking(Size size, const Peeling& peeling, int count)
-      : NetworkRanking(size, kTrainedNetwork, kConvexity),
-        peeling_(peeling),
+  SweepEvaluator(Host host, Size size, const SolvingOrder& order, int count)
+      : NetworkEvaluator(host, size, kTrainedNetwork, kConvexity),
+        order_(order),
         count_(count),
-        ranks_(layout().spots()) {
-    for (int rank = 0; rank < size.cells(); ++rank) {
-      homes_.push_back(layout().Spot(peeling.Cell(rank)));
-      ranks_[homes_.back()] = rank;
+        homes_(size.cells(), host),
+        ordinals_(grid().indices(), host) {
+    for (int ordinal = 0; ordinal < size.cells(); ++ordinal) {
+      homes_[ordinal] = grid().Index(order.Cell(ordinal));
+      ordinals_[homes_[ordinal]] = ordinal;
     }
   }
 
-  Node Root(const Position& position) const override {
-    Node root = NetworkRanking::Root(position);
-    root.progress = std::min(peeling_.Front(position), count_);
+  BeamNode Root(const Position& position) const override {
+    BeamNode root = NetworkEvaluator::Root(position);
+    root.progress = std::min(order_.SolvedPrefix(position), count_);
     return root;
   }
 
  private:
-  static constexpr int kConvexity = Network::kMove / 20;
-  static constexpr int kPerSolvedCell = Network::kMove * 11 / 10;
-  static constexpr int kPerTileStep = Network::kMove * 7 / 10;
-  static constexpr int kPerBlankStep = Network::kMove / 2;
+  static constexpr int kConvexity = Network::kOneMove / 20;
+  static constexpr int kPerSolvedCell = Network::kOneMove * 11 / 10;
+  static constexpr int kPerTileStep = Network::kOneMove * 7 / 10;
+  static constexpr int kPerBlankStep = Network::kOneMove / 2;
 
-  int FrontCost(int front, int tile, int blank) const {
-    const int carry = layout().TileWith(homes_[front] - tile).distance;
-    const int fetch = layout().TileWith(tile - blank).distance;
-    return kPerTileStep * carry + kPerBlankStep * fetch - kPerSolvedCell * front;
+  int PrefixCost(int solved, int next_tile, int blank) const {
+    return kPerTileStep * grid().Offset(homes_[solved] - next_tile).distance +
+           kPerBlankStep * grid().Offset(next_tile - blank).distance - kPerSolvedCell * solved;
   }
 
-  void Score(const Node& parent, const Field& field, std::span<Node> children) const override {
-    NetworkRanking::Score(parent, field, children);
-    const int blank = field.blank();
-    const int before = FrontCost(parent.progress, field.Where(homes_[parent.progress]), blank);
-    for (Node& child : children) {
-      const int next = blank + layout().Step(MoveAt(child.path, 0));
-      const auto tile_of = [&](int rank) {
-        const int spot = field.Where(homes_[rank]);
-        return spot == next ? blank : spot;
+  void Score(const BeamNode& parent, const PaddedBoard& board,
+             std::span<BeamNode> children) const override {
+    NetworkEvaluator::Score(parent, board, children);
+    const int blank = board.blank();
+    const int before = PrefixCost(parent.progress, board.Where(homes_[parent.progress]), blank);
+    for (BeamNode& child : children) {
+      const int next = blank + grid().Step(MoveAt(child.recent, 0));
+      const auto where_in_child = [&](int ordinal) {
+        const int index = board.Where(homes_[ordinal]);
+        return index == next ? blank : index;
       };
-      int front = std::min(parent.progress, ranks_[next]);
-      while (front < count_ && tile_of(front) == homes_[front]) ++front;
-      child.progress = front;
-      child.score += FrontCost(front, tile_of(front), next) - before;
+      int solved = std::min(parent.progress, ordinals_[next]);
+      while (solved < count_ && where_in_child(solved) == homes_[solved]) ++solved;
+      child.progress = solved;
+      child.score += PrefixCost(solved, where_in_child(solved), next) - before;
     }
   }
 
-  const Peeling& peeling_;
+  const SolvingOrder& order_;
   int count_;
-  std::vector<int> homes_;  // Spots, by rank.
-  std::vector<int> ranks_;  // By spot.
+  BudgetVector<int> homes_, ordinals_;  // They map ordinals to padded indices, and back.
 };
 
 }  // namespace
 
-bool Sweep(Host host, const Peeling& peeling, int count, Trail& trail, const Allowance& allowance) {
-  // The levels without an advance of the front after which the beam has stalled.
-  const int patience = 60 + trail.size().width;
-  Pace pace(allowance.seconds);
-  const SweepRanking ranking(trail.size(), peeling, count);
-  Beam beam(host, ranking, allowance.width, allowance.threads);
-  Placer placer(peeling, trail);
-  while (peeling.Front(trail.position()) < count && !pace.late()) {
-    beam.Start(trail.position());
-    int record = beam.best().progress;
-    int record_depth = 0;
-    while (record < count && beam.depth() - record_depth < patience && !pace.late()) {
-      const double levels = 4.0 * (count - record) + beam.best().distance + patience;
-      if (!beam.Step(pace.Width(beam, levels))) break;
-      if (beam.best().progress > record) {
-        record = beam.best().progress;
-        record_depth = beam.depth();
-      }
+bool Sweep(Host host, const SolvingOrder& order, int count, PartialSolution& solution,
+           const BeamBudget& budget) {
+  constexpr double kLevelsPerCell = 4;
+  // After this many levels without progress, the constructive solver places the next tile.
+  const int patience = 60 + solution.size().width;
+  WidthController controller(host, budget.seconds);
+  ConstructiveSolver constructive(host, order, solution);
+  const SweepEvaluator evaluator(host, solution.size(), order, count);
+  Beam beam(host, evaluator, budget.max_width, budget.threads);
+  while (order.SolvedPrefix(solution.position()) < count && !controller.late()) {
+    beam.Start(solution.position());
+    int solved = beam.best().progress, improved_at = 0;
+    while (solved < count && beam.depth() - improved_at < patience && !controller.late()) {
+      const double levels = kLevelsPerCell * (count - solved) + beam.best().distance + patience;
+      if (!beam.Advance(controller.Width(beam, levels))) break;
+      if (beam.best().progress > solved) improved_at = beam.depth();
+      solved = std::max(solved, beam.best().progress);
     }
-    trail.Slide(beam.MovesTo(beam.best()));
-    if (!host.Poll() || !placer.Place(std::min(count, record + 1), host)) return false;
+    solution.SlideAll(beam.MovesTo(beam.best()));
+    if (!host.Poll() || !constructive.SolvePrefix(std::min(count, solved + 1))) return false;
   }
-  return placer.Place(count, host);
+  return constructive.SolvePrefix(count);
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::anytime

@@ -4,13 +4,13 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "engines/anytime/trail.h"
+#include "engines/anytime/partial_solution.h"
+#include "engines/anytime/tools/model.h"
 #include "engines/puzzle/distance.h"
 #include "engines/puzzle/goal.h"
-#include "tests/anytime/model.h"
 #include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
 Position RandomPosition(Size size, Random& random) {
@@ -18,10 +18,10 @@ Position RandomPosition(Size size, Random& random) {
   return Canonicalize(RandomBoard(goal, random), goal).position;
 }
 
-Position After(const Position& start, const Moves& moves) {
-  Trail trail(start);
-  trail.Slide(moves);
-  return trail.position();
+Position After(const Position& start, const BudgetVector<Move>& moves) {
+  PartialSolution solution(moves.get_allocator().host, start);
+  solution.SlideAll(moves);
+  return solution.position();
 }
 
 TEST(Beam, ScoresAsTheModelDoesOnEveryInstructionSet) {
@@ -32,16 +32,16 @@ TEST(Beam, ScoresAsTheModelDoesOnEveryInstructionSet) {
     hwy::SetSupportedTargetsForTest(target);
     for (const Size size : {Size{4, 2}, {5, 5}, {12, 7}}) {
       const Position start = RandomPosition(size, random);
-      const NetworkRanking ranking(size);
-      Beam beam(host.host(), ranking, 20, 1);
+      const NetworkEvaluator evaluator(host.host(), size);
+      Beam beam(host.host(), evaluator, 20, 1);
       beam.Start(start);
-      while (beam.depth() < 40 && beam.best().distance > 0) ASSERT_TRUE(beam.Step(20));
+      while (beam.depth() < 40 && beam.best().distance > 0) ASSERT_TRUE(beam.Advance(20));
       Model::Sums sums;
-      const auto estimate = [&](const Node& node) {
-        return model.Estimate(Inputs(ranking.layout(), After(start, beam.MovesTo(node))), sums);
+      const auto estimate = [&](const BeamNode& node) {
+        return model.Estimate(Inputs(evaluator.grid(), After(start, beam.MovesTo(node))), sums);
       };
-      for (const Node& node : beam.level()) {
-        EXPECT_NEAR(static_cast<double>(node.score - beam.best().score) / Network::kMove,
+      for (const BeamNode& node : beam.level()) {
+        EXPECT_NEAR(static_cast<double>(node.score - beam.best().score) / Network::kOneMove,
                     estimate(node) - estimate(beam.best()), 1e-3)
             << hwy::TargetName(target) << " " << size.ToString();
       }
@@ -55,12 +55,12 @@ TEST(Beam, KnowsTheWayToEveryNodeOfADeepSearch) {
     Random random(2);
     const TestHost host({.threads = threads});
     const Position start = RandomPosition({9, 8}, random);
-    const NetworkRanking ranking(start.size);
-    Beam beam(host.host(), ranking, 1200, threads);
+    const NetworkEvaluator evaluator(host.host(), start.size);
+    Beam beam(host.host(), evaluator, 1200, threads);
     beam.Start(start);
-    while (beam.depth() < 170) ASSERT_TRUE(beam.Step(1200));
+    while (beam.depth() < 170) ASSERT_TRUE(beam.Advance(1200));
     EXPECT_GT(beam.level().size(), 1200);
-    for (const Node& node : beam.level()) {
+    for (const BeamNode& node : beam.level()) {
       ASSERT_EQ(ManhattanDistance(After(start, beam.MovesTo(node))), node.distance);
     }
   }
@@ -68,15 +68,15 @@ TEST(Beam, KnowsTheWayToEveryNodeOfADeepSearch) {
 
 TEST(Beam, ReachesEachBoardOnceWhenItIsWideEnough) {
   const TestHost host;
-  const NetworkRanking ranking({3, 2});
-  Beam beam(host.host(), ranking, 100'000, 1);
+  const NetworkEvaluator evaluator(host.host(), {3, 2});
+  Beam beam(host.host(), evaluator, 100'000, 1);
   beam.Start(SolvedPosition({3, 2}, 0));
   size_t boards = 1;
-  while (beam.Step(100'000)) boards += beam.level().size();
+  while (beam.Advance(100'000)) boards += beam.level().size();
   EXPECT_EQ(boards, 360);
   EXPECT_EQ(beam.depth(), 21);
-  EXPECT_FALSE(beam.narrowed());
+  EXPECT_FALSE(beam.truncated());
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::anytime

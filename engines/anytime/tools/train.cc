@@ -9,27 +9,25 @@
 #include <map>
 
 #include "engines/anytime/beam.h"
-#include "engines/anytime/trail.h"
+#include "engines/anytime/partial_solution.h"
+#include "engines/anytime/tools/model.h"
 #include "engines/puzzle/distance.h"
 #include "engines/puzzle/goal.h"
-#include "tests/anytime/model.h"
 #include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
-constexpr int kMembers = 6;
-constexpr int kLookDepth = 12;
-constexpr int kLookWidth = 10;
-constexpr int kPatience = 4;  // A group that is stuck would fill the memory with a few boards.
-constexpr size_t kFreshGroups = 14;  // Made for each step,
-constexpr int kBatchGroups = 48;     // and learnt from in it.
-constexpr size_t kRememberedGroups = 16384;
+constexpr int kMembers = 6, kLookDepth = 12, kLookWidth = 10;
+constexpr int kPatience = 4;  // A group that is stuck would fill the replay buffer with few boards.
+constexpr size_t kFreshGroups = 14;  // Each step adds this many groups to the replay buffer.
+constexpr int kBatchGroups = 48;     // Each step learns from this many.
+constexpr size_t kReplayGroups = 16384;
 constexpr float kRate = 1.3e-3F;
 
 struct Example {
   Inputs inputs;
-  float target;  // Moves more than the goal.
+  float target;  // The board needs about this many moves.
 };
 
 struct Group {
@@ -38,27 +36,27 @@ struct Group {
 };
 
 Position RandomStart(int max_side, Random& random) {
+  // A side of 0 stands for any rectangle from 4x2 to 12x12.
   constexpr std::array kSides = {4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 8, 10, 0, 0};
   const int side = kSides[random.Below(kSides.size())];
-  Size size{side, side};
-  if (side == 0)
-    size = {4 + static_cast<int>(random.Below(9)), 2 + static_cast<int>(random.Below(11))};
-  Board goal = MakeGoal({std::min(size.width, max_side), std::min(size.height, max_side)});
+  const int width = side > 0 ? side : 4 + random.Below(9);
+  const int height = side > 0 ? side : 2 + random.Below(11);
+  Board goal = MakeGoal({std::min(width, max_side), std::min(height, max_side)});
   if (random.Below(4) == 0) goal = RandomBoard(goal, random);
   const Board board = random.Below(4) != 0 ? RandomBoard(goal, random)
                                            : RandomWalk(goal, 5 + 2 * random.Below(30), random);
   return Canonicalize(board, goal).position;
 }
 
-// One walk of a group towards the goal.
+// Walks one group towards the goal.
 class Episode {
  public:
   Episode(Host host, const Network& network, const Position& start)
-      : ranking_(start.size, network),
-        beam_(host, ranking_, kLookWidth, 1),
-        goal_(ranking_.layout(), SolvedPosition(start.size, start.blank_home)),
+      : evaluator_(host, start.size, network),
+        beam_(host, evaluator_, kLookWidth, 1),
+        goal_(evaluator_.grid(), SolvedPosition(start.size, start.blank_home)),
         members_{start},
-        record_(ManhattanDistance(start)) {}
+        least_distance_(ManhattanDistance(start)) {}
 
   bool over() const { return rounds_left_ <= 0 || members_.empty(); }
 
@@ -71,16 +69,17 @@ class Episode {
     const int depth = members_.size() == 1 ? 2 + random.Below(kLookDepth) : kLookDepth;
     for (const Position& member : members_) {
       if (!LookAhead(member, depth)) continue;
-      const Node& best = beam_.best();
-      const Inputs end(ranking_.layout(), After(member, beam_.MovesTo(best)));
+      const BeamNode& best = beam_.best();
+      const Inputs end(evaluator_.grid(), After(member, best));
       const float rest =
           best.distance + trust * (model.Estimate(end, sums_) - best.distance - zero);
-      group.members.push_back({Inputs(ranking_.layout(), member), beam_.depth() + rest});
+      group.members.push_back({Inputs(evaluator_.grid(), member), beam_.depth() + rest});
       if (best.distance == 0) continue;
       // A wide beam also holds boards that look worse, so those get a chance too.
-      for (const Node& node : {best, beam_.level()[random.Below(beam_.level().size())]}) {
-        const float gap = static_cast<float>(node.score - best.score) / Network::kMove;
-        reached.emplace(rest + 0.3F * gap, After(member, beam_.MovesTo(node)));
+      constexpr float kGapWeight = 0.3F;
+      for (const BeamNode& node : {best, beam_.level()[random.Below(beam_.level().size())]}) {
+        const float gap = static_cast<float>(node.score - best.score) / Network::kOneMove;
+        reached.emplace(rest + kGapWeight * gap, After(member, node));
       }
     }
     Regroup(std::move(reached));
@@ -88,18 +87,18 @@ class Episode {
   }
 
  private:
-  using Reached = std::multimap<float, Position>;  // By estimate.
+  using Reached = std::multimap<float, Position>;  // The key is the estimate.
 
-  static Position After(const Position& position, const Moves& moves) {
-    Trail trail(position);
-    trail.Slide(moves);
-    return trail.position();
+  Position After(const Position& start, const BeamNode& node) const {
+    PartialSolution solution(evaluator_.grid().host(), start);
+    solution.SlideAll(beam_.MovesTo(node));
+    return solution.position();
   }
 
   bool LookAhead(const Position& position, int depth) {
     beam_.Start(position);
     while (beam_.best().distance > 0 && beam_.depth() < depth) {
-      if (!beam_.Step(kLookWidth)) return false;
+      if (!beam_.Advance(kLookWidth)) return false;
     }
     return true;
   }
@@ -112,23 +111,24 @@ class Episode {
         members_.push_back(std::move(position));
       }
     }
-    const int distance = members_.empty() ? record_ : ManhattanDistance(members_[0]);
-    rounds_left_ = distance < record_ ? kPatience : rounds_left_ - 1;
-    record_ = std::min(record_, distance);
+    const int distance = members_.empty() ? least_distance_ : ManhattanDistance(members_[0]);
+    rounds_left_ = distance < least_distance_ ? kPatience : rounds_left_ - 1;
+    least_distance_ = std::min(least_distance_, distance);
     if (half_solved) rounds_left_ = std::min(rounds_left_, 1);
   }
 
-  NetworkRanking ranking_;
+  NetworkEvaluator evaluator_;
   Beam beam_;
   Inputs goal_;
   std::vector<Position> members_;
-  int record_;  // The least Manhattan distance so far.
+  int least_distance_;  // This is the least Manhattan distance so far.
   int rounds_left_ = kPatience;
   Model::Sums sums_;
 };
 
-// Huber's loss on each error's difference from the group's mean, and a little on the mean itself.
-void Blame(const Group& group, Model& model, std::array<Model::Sums, kMembers + 1>& sums) {
+// Uses Huber's loss on each error's difference from the group's mean, and a little on the mean.
+void AddLoss(const Group& group, Model& model, std::array<Model::Sums, kMembers + 1>& sums) {
+  constexpr float kErrorClip = 3, kMeanClip = 5, kMeanWeight = 0.005F;
   const float zero = model.Estimate(group.goal, sums.back());
   std::array<float, kMembers> errors;
   float mean = 0;
@@ -138,19 +138,19 @@ void Blame(const Group& group, Model& model, std::array<Model::Sums, kMembers + 
   }
   float total = 0;
   for (size_t i = 0; i < group.members.size(); ++i) {
-    const float pull =
-        std::clamp(errors[i] - mean, -3.0F, 3.0F) + 0.005F * std::clamp(mean, -5.0F, 5.0F);
-    model.Blame(group.members[i].inputs, sums[i], pull);
-    total += pull;
+    const float gradient = std::clamp(errors[i] - mean, -kErrorClip, kErrorClip) +
+                           kMeanWeight * std::clamp(mean, -kMeanClip, kMeanClip);
+    model.Backpropagate(group.members[i].inputs, sums[i], gradient);
+    total += gradient;
   }
-  model.Blame(group.goal, sums.back(), -total);
+  model.Backpropagate(group.goal, sums.back(), -total);
 }
 
 Network Train(int steps, uint64_t seed) {
   const TestHost host;
   Random random(seed);
   Model model(random);
-  std::vector<Group> memory;
+  std::deque<Group> replay;
   std::array<Model::Sums, kMembers + 1> sums;
   size_t made = 0;
   for (int step = 0; step < steps; ++step) {
@@ -161,19 +161,13 @@ Network Train(int steps, uint64_t seed) {
     while (made < (step + 4) * kFreshGroups) {
       for (Episode episode(host.host(), network, RandomStart(max_side, random)); !episode.over();
            ++made) {
-        Group group = episode.Advance(model, trust, random);
-        if (made < kRememberedGroups) {
-          memory.push_back(std::move(group));
-        } else {
-          memory[made % kRememberedGroups] = std::move(group);
-        }
+        replay.push_front(episode.Advance(model, trust, random));
+        if (replay.size() > kReplayGroups) replay.pop_back();
       }
     }
-    // Early targets go stale fast, so the memory starts short.
-    const size_t recent = std::min(memory.size(), made / 16 + 3 * kFreshGroups);
-    for (int i = 0; i < kBatchGroups; ++i) {
-      Blame(memory[(made - 1 - random.Below(recent)) % kRememberedGroups], model, sums);
-    }
+    // Early targets go stale fast, so at first only the newest are used.
+    const size_t recent = std::min(replay.size(), made / 16 + 3 * kFreshGroups);
+    for (int i = 0; i < kBatchGroups; ++i) AddLoss(replay[random.Below(recent)], model, sums);
     model.Learn(kRate * std::min(1.0F, 1.5F * (steps - step) / steps));
   }
   return model.Rounded();
@@ -189,16 +183,16 @@ void Print(const Network& network) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::anytime
 
 int main(int argc, char** argv) try {
   CLI::App app("Fits the anytime engine's network, and prints its weights.");
   int steps = 32000;
   uint64_t seed = 1;
   app.add_option("--steps", steps, "Steps of the optimiser")->capture_default_str();
-  app.add_option("--seed", seed, "Of the boards and the first weights")->capture_default_str();
+  app.add_option("--seed", seed, "Seed of the boards and the first weights")->capture_default_str();
   CLI11_PARSE(app, argc, argv);
-  puzzle::Print(puzzle::Train(steps, seed));
+  puzzle::anytime::Print(puzzle::anytime::Train(steps, seed));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

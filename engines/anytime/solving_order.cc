@@ -1,8 +1,6 @@
-#include "engines/anytime/peeling.h"
+#include "engines/anytime/solving_order.h"
 
-#include <algorithm>
-
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
 // Removes the side of `rest` that faces away from `inward`, and returns it.
@@ -22,7 +20,9 @@ Rectangle TakeSide(Rectangle& rest, Move inward) {
 
 }  // namespace
 
-Peeling::Peeling(Size size, int blank_home) : ranks_(size.cells()) {
+SolvingOrder::SolvingOrder(Host host, Size size, int blank_home)
+    : lines_(host), cells_(host), ordinals_(size.cells(), host) {
+  cells_.reserve(size.cells());
   Rectangle rest{0, 0, size};
   bool row = true;
   while (rest.size.cells() > 4) {
@@ -36,15 +36,15 @@ Peeling::Peeling(Size size, int blank_home) : ranks_(size.cells()) {
     lines_.push_back({begin, static_cast<int>(cells_.size()), inward, rest});
   }
   Append(size, rest);
-  for (int rank = 0; rank < size.cells(); ++rank) ranks_[cells_[rank]] = rank;
+  for (int ordinal = 0; ordinal < size.cells(); ++ordinal) ordinals_[cells_[ordinal]] = ordinal;
 }
 
-int Peeling::Front(const Position& position, int rank) const {
-  while (rank < std::ssize(cells_) && position.cells[cells_[rank]] == cells_[rank]) ++rank;
-  return rank;
+int SolvingOrder::SolvedPrefix(const Position& position, int known) const {
+  while (known < std::ssize(cells_) && position.cells[cells_[known]] == cells_[known]) ++known;
+  return known;
 }
 
-void Peeling::Append(Size board, const Rectangle& area) {
+void SolvingOrder::Append(Size board, const Rectangle& area) {
   const int last = cells_.empty() ? 0 : cells_.back();
   const int begin = std::ssize(cells_);
   for (int local = 0; local < area.size.cells(); ++local) cells_.push_back(area.Cell(board, local));
@@ -53,4 +53,4 @@ void Peeling::Append(Size board, const Rectangle& area) {
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::anytime

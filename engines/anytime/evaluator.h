@@ -1,0 +1,88 @@
+// A beam's evaluation functions, which score each child from what its move changes.
+#pragma once
+
+#include <functional>
+
+#include "engines/anytime/padded_board.h"
+
+namespace puzzle::anytime {
+
+// Holds the last 64 moves in two bits each, with the newest in the lowest bits.
+using PackedMoves = unsigned __int128;
+
+// Returns the move that was made `age` moves before the newest.
+inline Move MoveAt(PackedMoves moves, int age) {
+  return static_cast<Move>(static_cast<int>(moves >> 2 * age) & 3);
+}
+
+// Holds 32 older moves. Nodes share these blocks, which form a tree.
+struct PathBlock {
+  const PathBlock* parent;  // The first block of a path has none.
+  uint64_t moves;           // They are packed as in PackedMoves.
+};
+
+// Stands for a board in a beam. It stores the moves that lead to the board, and not the tiles.
+struct BeamNode {
+  PackedMoves recent;
+  const PathBlock* older;
+  uint64_t hash;
+  int32_t score;        // Lower is better. Only differences mean anything.
+  int32_t distance;     // This is the Manhattan distance, so 0 means solved.
+  int32_t progress;     // Each evaluator gives this its own meaning.
+  uint32_t next_moves;  // This MoveSet has every legal move but the one that undoes the last.
+};
+
+// Scores a board by a cost for each tile's offset, plus what a subclass adds. Const access is
+// thread-safe.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  const PaddedGrid& grid() const { return grid_; }
+
+  // Returns the node of `position`, which must have this evaluator's size.
+  virtual BeamNode Root(const Position& position) const;
+
+  // Writes the children of `parent`, which `board` must hold, and returns their end.
+  BeamNode* Expand(const BeamNode& parent, const PaddedBoard& board, BeamNode* children) const;
+
+ protected:
+  // Both sides must be at least 2. `cost` takes an offset's columns and rows, without signs.
+  Evaluator(Host host, Size size, const std::function<int(int, int)>& cost);
+
+  // Adds the subclass's terms to each child's score, and sets its progress.
+  virtual void Score(const BeamNode& parent, const PaddedBoard& board,
+                     std::span<BeamNode> children) const = 0;
+
+ private:
+  struct Cell {
+    uint64_t home_key, place_key;  // A board's hash is the sum of their products over its tiles.
+    MoveSet legal_moves;
+  };
+
+  int Cost(const TileOffset& tile) const { return costs_[tile.delta + grid_.max_delta()]; }
+
+  PaddedGrid grid_;
+  BudgetVector<int> costs_;
+  BudgetVector<Cell> cells_;
+};
+
+// Scores a board by the network's estimate of the moves that it needs.
+class NetworkEvaluator : public Evaluator {
+ public:
+  // `network` must outlive it. Each tile also costs `convexity` times the square of its offset.
+  NetworkEvaluator(Host host, Size size, const Network& network = kTrainedNetwork,
+                   int convexity = 0);
+
+ protected:
+  void Score(const BeamNode& parent, const PaddedBoard& board,
+             std::span<BeamNode> children) const override;
+
+ private:
+  // Adds the change in the hidden layers to each child's score. It is defined in patches.cc.
+  void ScorePatches(const PaddedBoard& board, std::span<BeamNode> children) const;
+
+  const Network& network_;
+};
+
+}  // namespace puzzle::anytime

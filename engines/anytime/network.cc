@@ -1,9 +1,0 @@
-#include "engines/anytime/network.h"
-
-namespace puzzle {
-
-const Network kTrainedNetwork = {{
-#include "engines/anytime/weights.inc"
-}};
-
-}  // namespace puzzle

@@ -1,0 +1,40 @@
+// The ways to solve a position once. Each needs a solvable position, and throws std::bad_alloc when
+// the host refuses memory. Those that run beams also need both sides to be at least 2.
+#pragma once
+
+#include "engines/anytime/constructive_solver.h"
+#include "engines/anytime/width_controller.h"
+
+namespace puzzle::anytime {
+
+struct BeamResult {
+  std::optional<BudgetVector<Move>> moves;  // It is empty if the run was stopped or failed.
+  bool exhaustive = false;                  // If so, no wider beam would do better.
+};
+
+// Returns whether one beam reliably solves boards of this size.
+inline bool IsSmall(Size size) { return std::max(size.width, size.height) <= 10; }
+
+// Estimates how many levels one beam takes from a Manhattan distance to the goal.
+inline double ExpectedLevels(int distance) { return 1.5 * distance + 30; }
+
+// Makes the moves of `prefix`, and lets the constructive solver do the rest.
+BeamResult SolveConstructively(Host host, const Position& position, std::span<const Move> prefix);
+
+// Runs one beam, scored by the network, for a solution of under `bound` moves. It is best on small
+// boards and on nearly solved ones. On others it may stall, and the constructive solver finishes.
+BeamResult SolveDirectly(Host host, const Position& position, const BeamBudget& budget, int bound);
+
+// Runs Gather, then Sweep, and then solves the small core that is left directly. It fails only if
+// the host stops it. The board must not be small.
+BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& budget);
+
+// Extends the solution until tiles are near home, they stop getting nearer, or time runs out.
+void Gather(Host host, PartialSolution& solution, const BeamBudget& budget);
+
+// Extends the solution until the first `count` cells of the order are solved, which must leave at
+// least five. Returns false if the host stops it first.
+bool Sweep(Host host, const SolvingOrder& order, int count, PartialSolution& solution,
+           const BeamBudget& budget);
+
+}  // namespace puzzle::anytime
