@@ -13,11 +13,13 @@ constexpr size_t kChunk = 1024;  // One task handles this many nodes of a level.
 constexpr int kNodesPerPoll = 2048;
 constexpr int kWholeShare = 1 << 16;  // A Selection's share is a fraction of this.
 
+// A node has up to three children. The few extra slots hold the root's fourth, and sampling errors.
 size_t LevelCapacity(int max_width) { return 3 * static_cast<size_t>(max_width) + 16; }
 
 // Even a narrow beam must remember many levels, or it runs in circles.
 size_t SeenSlots(int max_width) {
-  return std::max<size_t>(1 << 13, 2 * std::bit_ceil(LevelCapacity(max_width)));
+  constexpr size_t kMinSlots = 1 << 13;
+  return std::max(kMinSlots, 2 * std::bit_ceil(LevelCapacity(max_width)));
 }
 
 size_t ChildrenPerChunk(int width) { return 3 * std::min(kChunk, LevelCapacity(width)) + 1; }
@@ -84,7 +86,8 @@ Beam::Beam(Host host, const Evaluator& evaluator, int max_width, int threads)
     host.Poll();
   }
   // The first levels would touch all of the table's huge pages between two polls, so do it now.
-  for (size_t slot = 0; slot < SeenSlots(max_width_) && !stopped_; slot += Pages::kHuge / 4) {
+  constexpr size_t kSlotsPerPage = Pages::kHuge / sizeof(uint32_t);
+  for (size_t slot = 0; slot < SeenSlots(max_width_) && !stopped_; slot += kSlotsPerPage) {
     seen_[slot] = 0;
     stopped_ = !host.Poll();
   }

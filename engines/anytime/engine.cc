@@ -15,9 +15,11 @@ constexpr int kMaxDirectDistance = 2500;
 constexpr int kMinParallelWidth = 1500;
 
 // Boards and positions take no allocator, so Solve reserves room for as many as exist at once.
-uint64_t BoardBytes(Size size) { return 12 * size.cells() * sizeof(Tile); }
+constexpr int kBoardCopies = 12;
+uint64_t BoardBytes(Size size) { return kBoardCopies * size.cells() * sizeof(Tile); }
 
-// Returns the bytes that one run takes: its moves, and the tables that have an entry for each cell.
+// Returns the bytes that one run may take: its moves, its beam with as much again for the paths,
+// and the tables that have an entry for each cell.
 uint64_t RunBytes(Size size, int width) {
   constexpr int kTableBytesPerCell = 200;
   const int padded_cells =
@@ -105,8 +107,9 @@ class Shortener {
     std::array<BeamResult, 2> results;
     std::atomic<bool> one_finished = false;
     const auto run = [&](size_t way, int /*worker*/) {
+      constexpr double kLatestStart = 0.25;  // This is a share of the time.
       // The backward run is only worth its time if a second thread takes it up early.
-      if (way == 1 && (one_finished || timer.elapsed() > budget.seconds / 4)) return;
+      if (way == 1 && (one_finished || timer.elapsed() > kLatestStart * budget.seconds)) return;
       results[way] = SolveInStages(
           host_, segments[way].canonical.position,
           {budget.max_width, budget.seconds - timer.elapsed(), both_ways ? 1 : budget.threads});
@@ -124,7 +127,8 @@ class Shortener {
     constexpr int kPatience = 32, kMinMoves = 50, kMaxExtraMoves = 80, kWidth = 4096;
     constexpr double kMinSeconds = 0.01;
     // Only the end of a long solution is tried, because gathering leaves nothing to gain.
-    const size_t reach = 6 * size_.cells();
+    constexpr size_t kReachPerCell = 6;
+    const size_t reach = kReachPerCell * size_.cells();
     Random random(1);
     for (int failures = 0; failures < kPatience && GoesOn(); ++failures) {
       const size_t length = std::min(best_.size(), kMinMoves + random.Below(kMaxExtraMoves));
@@ -147,7 +151,9 @@ class Shortener {
 
 double Estimate(const puzzle_problem* problem, const puzzle_host* /*host*/) {
   // The constructive solver takes about 4/3 (width + height) moves for each tile.
-  return 2e-5 + 6e-8 * problem->width * problem->height * (problem->width + problem->height);
+  constexpr double kSetUpSeconds = 2e-5, kSecondsPerMove = 4.5e-8;
+  const Size size = SizeOf(*problem);
+  return kSetUpSeconds + kSecondsPerMove * size.cells() * 4 / 3 * (size.width + size.height);
 }
 
 uint64_t MinMemory(const puzzle_problem* problem) {

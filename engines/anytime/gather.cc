@@ -16,10 +16,10 @@
 namespace puzzle::anytime {
 namespace {
 
-constexpr int kUnit = 64;
+constexpr int kUnit = 64;  // A tile that is one step from home costs this much.
 constexpr double kAttraction = 0.02, kRevisitCost = 0.15;
-// Visit counts fade by this share in as many moves as there are cells, and by half at most a round.
-constexpr double kVisitDecay = 0.1;
+// Visit counts fade by this share in as many moves as there are cells, up to a limit for a round.
+constexpr double kVisitDecay = 0.1, kMaxVisitDecay = 0.5;
 // The attractor crosses these shares of the board in width + height moves. Their ratio is far from
 // any simple fraction, so it covers the board evenly.
 constexpr double kSpeedAcross = 0.70711, kSpeedDown = 0.61803;
@@ -64,7 +64,7 @@ class GatherEvaluator : public Evaluator {
     const double scale = 2 * kUnit * std::sqrt(squares / size.cells() / 2);
     const std::array by_column = Drift(columns), by_row = Drift(rows);
     for (int cell = 0; cell < size.cells(); ++cell) {
-      visits_[cell] *= 1 - std::min(kVisitDecay * moves / size.cells(), 0.5);
+      visits_[cell] *= 1 - std::min(kVisitDecay * moves / size.cells(), kMaxVisitDecay);
       cell_costs_[grid().Index(cell)] = {by_column[size.Column(cell)] + by_row[size.Row(cell)],
                                          static_cast<int>(kRevisitCost * scale * visits_[cell])};
     }
@@ -120,10 +120,12 @@ void Gather(Host host, PartialSolution& solution, const BeamBudget& budget) {
       2.5;                          // Once tiles are this near on average, sweeping is cheaper.
   constexpr double kMinGain = 0.1;  // A round must gain this share of what is usual.
   constexpr double kLevelsPerDistance = 1.5;
+  constexpr int kRoundLength = 5;  // A round has this many times width + height moves.
+  constexpr int kPatience = 4;     // It gives up after about this many moves a cell without a gain.
   const int cells = solution.size().cells();
   const int target = static_cast<int>(kNearDistance * cells);
-  const int round_moves = 5 * (solution.size().width + solution.size().height);
-  const int patience = 4 * (cells + round_moves);  // It gives up after so many moves without gain.
+  const int round_moves = kRoundLength * (solution.size().width + solution.size().height);
+  const int patience = kPatience * (cells + round_moves);
   WidthController controller(host, budget.seconds);
   GatherEvaluator evaluator(host, solution.size());
   Beam beam(host, evaluator, budget.max_width, budget.threads);

@@ -39,21 +39,21 @@ BeamResult SolveDirectly(Host host, const Position& position, const BeamBudget& 
   constexpr double kEasyLevels = 26, kMinLevels = 12;
   WidthController controller(host, budget.seconds);
   const NetworkEvaluator evaluator(host, position.size);
-  Beam beam(host, evaluator, budget.max_width, budget.threads);
-  beam.Start(position);
-  int least_distance = beam.best().distance, improved_at = 0;
-  while (beam.best().distance > 0) {
-    if (beam.depth() - improved_at > kPatience) {
-      return SolveConstructively(host, position, beam.MovesTo(beam.best()));
-    }
-    const auto levels =
-        std::min<double>(bound - beam.depth(), ExpectedLevels(beam.best().distance));
-    const int width = controller.Width(beam, std::max(levels - kEasyLevels, kMinLevels));
-    if (!beam.Advance(width, bound)) return {.exhaustive = !beam.truncated()};
-    if (beam.best().distance < least_distance) improved_at = beam.depth();
-    least_distance = std::min(least_distance, beam.best().distance);
+  auto beam = std::make_unique<Beam>(host, evaluator, budget.max_width, budget.threads);
+  beam->Start(position);
+  int least_distance = beam->best().distance, improved_at = 0;
+  while (least_distance > 0 && beam->depth() - improved_at <= kPatience) {
+    const double levels =
+        std::min<double>(bound - beam->depth(), ExpectedLevels(beam->best().distance));
+    const int width = controller.Width(*beam, std::max(levels - kEasyLevels, kMinLevels));
+    if (!beam->Advance(width, bound)) return {.exhaustive = !beam->truncated()};
+    if (beam->best().distance < least_distance) improved_at = beam->depth();
+    least_distance = std::min(least_distance, beam->best().distance);
   }
-  return {beam.MovesTo(beam.best()), !beam.truncated()};
+  BudgetVector<Move> moves = beam->MovesTo(beam->best());
+  if (least_distance == 0) return {std::move(moves), !beam->truncated()};
+  beam.reset();  // The constructive solver may need its memory.
+  return SolveConstructively(host, position, moves);
 }
 
 BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& budget) {
@@ -77,6 +77,7 @@ BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& 
   BeamBudget stage = share(distance / (distance + kHalfShareDistance * cells));
   stage.seconds = std::min(stage.seconds, budget.seconds - kSecondsKeptPerDistance * distance);
   Gather(host, solution, stage);
+  if (!host.Poll()) return {};
 
   // Stage 2: sweep. If tiles are still far from home, the constructive solver does better alone.
   constexpr int kMaxSweepDistance = 6;

@@ -66,8 +66,9 @@ class SweepEvaluator : public NetworkEvaluator {
 bool Sweep(Host host, const SolvingOrder& order, int count, PartialSolution& solution,
            const BeamBudget& budget) {
   constexpr double kLevelsPerCell = 4;
-  // After this many levels without progress, the constructive solver places the next tile.
-  const int patience = 60 + solution.size().width;
+  // After `patience` levels without progress, the constructive solver places the next tile.
+  constexpr int kBasePatience = 60;
+  const int patience = kBasePatience + solution.size().width;
   WidthController controller(host, budget.seconds);
   ConstructiveSolver constructive(host, order, solution);
   const SweepEvaluator evaluator(host, solution.size(), order, count);

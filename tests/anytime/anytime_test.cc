@@ -4,31 +4,41 @@
 
 #include <functional>
 
+#include "engines/anytime/partial_solution.h"
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
 #include "tests/support/boards.h"
 #include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::anytime {
 namespace {
 
-// The length of the best solution found within the limits, or -1.
+// Returns the length of the best solution found within the limits. Finding none fails the test.
 int Length(const Board& board, const Board& goal, const TestLimits& limits) {
   TestHost host(limits);
   EXPECT_EQ(host.Solve(LoadEngine("anytime"), board, goal), PUZZLE_OK);
-  return host.solution() ? static_cast<int>(host.solution()->size()) : -1;
+  EXPECT_TRUE(host.solution()) << "no solution on " << board.size().ToString();
+  return host.solution() ? static_cast<int>(host.solution()->size()) : INT_MAX;
 }
 
 int FirstLength(const Board& board, const Board& goal) {
   return Length(board, goal, {.first_solution = true});
 }
 
-// Whether it finds a solution of at most `moves` within so many polls.
-bool Reaches(const Board& board, const Board& goal, int moves, uint64_t polls, int threads = 1) {
-  const int length = Length(
-      board, goal,
-      {.threads = threads, .polls = polls, .upper_bound = moves + 1, .first_solution = true});
-  return length >= 0 && length <= moves;
+// Returns whether the engine finds a solution of at most `moves` within so many polls.
+bool Reaches(const Board& board, const Board& goal, int moves, uint64_t polls,
+             uint64_t memory_bytes = TestLimits().memory_bytes) {
+  const TestLimits limits{.polls = polls,
+                          .memory_bytes = memory_bytes,
+                          .upper_bound = moves + 1,
+                          .first_solution = true};
+  return Length(board, goal, limits) <= moves;
+}
+
+uint64_t MinMemory(const Board& goal) {
+  const Position position = Canonicalize(goal, goal).position;
+  const auto problem = position.To<puzzle_problem>();
+  return LoadEngine("anytime").min_memory(&problem);
 }
 
 // The solvable board that has, where it can, the tile of cell source(x, y) of the goal at (x, y).
@@ -49,7 +59,8 @@ TEST(Anytime, FindsAFirstSolutionOnEveryShapeAndGoal) {
       for (int round = 0; round < 10; ++round) {
         const Board goal = RandomBoard(MakeGoal({width, height}), random);
         const Board board = RandomBoard(goal, random);
-        EXPECT_GE(FirstLength(board, goal), 0) << board.ToString();
+        const Size canonical{std::max(width, height), std::min(width, height)};
+        EXPECT_LE(FirstLength(board, goal), MaxFirstLength(canonical)) << board.ToString();
       }
     }
   }
@@ -120,11 +131,10 @@ TEST(Anytime, KeepsTheLargestBoardsWithinAReply) {
   const Board turned = Rearranged(goal, [](int x, int y) { return 9999 - 100 * y - x; });
   const Board shifted =
       Rearranged(goal, [](int x, int y) { return (y + 50) % 100 * 100 + (x + 50) % 100; });
-  for (const Board& board : {RandomBoard(goal, random), turned, shifted}) {
-    const int length = FirstLength(board, goal);
-    EXPECT_GT(length, 0);
-    EXPECT_LE(length, 3'900'000);
-  }
+  // The bounds are about 2% above the lengths, and within kMaxMoves.
+  EXPECT_LE(FirstLength(RandomBoard(goal, random), goal), 2'700'000);
+  EXPECT_LE(FirstLength(turned, goal), 3'700'000);
+  EXPECT_LE(FirstLength(shifted, goal), 2'970'000);
 }
 
 TEST(Anytime, StopsAtAnyPoll) {
@@ -145,23 +155,48 @@ TEST(Anytime, StopsAtAnyPoll) {
   }
 }
 
-TEST(Anytime, AnswersWithinAnyMemoryBudget) {
+TEST(Anytime, ReportsAFirstSolutionWhenNoBeamFitsInMemory) {
   Random random(8);
   for (const int side : {6, 14}) {
     const Board goal = MakeGoal({side, side});
     const Board board = RandomBoard(goal, random);
     const int first = FirstLength(board, goal);
-    for (uint64_t bytes = 0; bytes < 1 << 20; bytes = 2 * bytes + 9000) {
-      TestHost host({.polls = 400, .memory_bytes = bytes});
-      const puzzle_status status = host.Solve(LoadEngine("anytime"), board, goal);
-      ASSERT_TRUE(host.solution());
-      if (bytes == 0) {
-        EXPECT_EQ(status, PUZZLE_OUT_OF_MEMORY);
-      } else if (bytes > 200'000) {
-        EXPECT_LT(host.solution()->size(), first) << bytes;
-      }
-    }
+    TestHost host({.memory_bytes = MinMemory(goal) / 3});
+    EXPECT_EQ(host.Solve(LoadEngine("anytime"), board, goal), PUZZLE_OUT_OF_MEMORY);
+    ASSERT_TRUE(host.solution());
+    EXPECT_EQ(host.solution()->size(), first);
   }
+}
+
+TEST(Anytime, ReservesTheMemoryOfItsFirstSolution) {
+  Random random(12);
+  const Board goal = MakeGoal({100, 100});
+  TestHost host({.memory_bytes = 2 << 20});  // The solution has 2.6 million moves.
+  EXPECT_EQ(host.Solve(LoadEngine("anytime"), RandomBoard(goal, random), goal),
+            PUZZLE_OUT_OF_MEMORY);
+  EXPECT_FALSE(host.solution());
+}
+
+TEST(Anytime, ShortensItsFirstSolutionWithinMinMemory) {
+  Random random(13);
+  for (const Size size : {Size{4, 4}, {10, 10}, {11, 11}, {14, 14}, {100, 2}, {60, 5}, {40, 40}}) {
+    const Board goal = RandomBoard(MakeGoal(size), random);
+    const Board board = RandomBoard(goal, random);
+    EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) * 9 / 10, 20000, MinMemory(goal)))
+        << size.ToString();
+  }
+}
+
+TEST(Anytime, RunsABeamOnTheLargestBoardWithinMinMemory) {
+  Random random(14);
+  const Board goal = MakeGoal({100, 100});
+  // The first solution takes a poll for each tile, and a beam takes the rest.
+  for (const int threads : {1, 4}) {
+    Length(RandomBoard(goal, random), goal,
+           {.threads = threads, .polls = 10'500, .memory_bytes = MinMemory(goal)});
+  }
+  EXPECT_LT(MinMemory(goal), 11 << 20);
+  EXPECT_LT(MinMemory(MakeGoal({20, 20})), 1 << 19);
 }
 
 TEST(Anytime, ReturnsWhenMemoryAllowsNoWiderBeam) {
@@ -181,12 +216,13 @@ TEST(Anytime, WorksOnManyThreads) {
   }
 }
 
-TEST(Anytime, KeepsItsSolutionsValidUnderAClock) {
+TEST(Anytime, ShortensItsFirstSolutionUnderATimeLimit) {
   Random random(11);
-  for (const int side : {6, 12, 30}) {
+  for (const int side : {6, 12, 22}) {
     const Board goal = RandomBoard(MakeGoal({side, side}), random);
     const Board board = RandomBoard(goal, random);
-    EXPECT_LE(Length(board, goal, {.threads = 2, .seconds = 0.2}), FirstLength(board, goal));
+    // Each needs a few hundredths of a second. The rest is for slow and busy machines.
+    EXPECT_LT(Length(board, goal, {.threads = 2, .seconds = 1}), FirstLength(board, goal) * 4 / 5);
   }
 }
 
@@ -199,4 +235,4 @@ TEST(Anytime, EstimatesSomeTimeThatGrowsWithTheBoard) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::anytime

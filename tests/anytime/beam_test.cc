@@ -6,6 +6,7 @@
 
 #include "engines/anytime/partial_solution.h"
 #include "engines/anytime/tools/model.h"
+#include "engines/anytime/width_controller.h"
 #include "engines/puzzle/distance.h"
 #include "engines/puzzle/goal.h"
 #include "tests/support/test_host.h"
@@ -76,6 +77,28 @@ TEST(Beam, ReachesEachBoardOnceWhenItIsWideEnough) {
   EXPECT_EQ(boards, 360);
   EXPECT_EQ(beam.depth(), 21);
   EXPECT_FALSE(beam.truncated());
+}
+
+TEST(WidthController, EndsABeamOnTimeByTheHostsClock) {
+  // This clock counts a second for each expanded node, so no real clock could stand in for it.
+  static double seconds_left;
+  const puzzle_host clock{.seconds_left = [](const puzzle_host*) { return seconds_left; }};
+  for (const double limit : {20'000, 100'000}) {
+    seconds_left = limit;
+    Random random(3);
+    const TestHost host;
+    const Position start = RandomPosition({9, 8}, random);
+    const NetworkEvaluator evaluator(host.host(), start.size);
+    Beam beam(host.host(), evaluator, 2000, 1);
+    WidthController controller(Host(&clock), limit);
+    beam.Start(start);
+    for (int levels = 200; levels > 0; --levels) {
+      const int width = controller.Width(beam, levels);
+      seconds_left -= std::min<int>(width, beam.level().size());
+      ASSERT_TRUE(beam.Advance(width));
+    }
+    EXPECT_NEAR(seconds_left, 0, limit / 20);
+  }
 }
 
 }  // namespace
