@@ -1,20 +1,23 @@
 """Draws docs/anytime.svg, length against time limit, and prints its figures as a table.
 
-Run it with PYTHONPATH=tests/support after a build. It needs python3-matplotlib.
+Run it with PYTHONPATH=tests/support after a build. It needs python3-matplotlib, and about four
+minutes of two idle cores.
 """
 
 import statistics
+from concurrent import futures
 
 import harness
 from matplotlib import pyplot, ticker  # type: ignore[import]
 
-# The side of a board, and how many seeded uniform boards of it to solve.
-BOARDS = {5: 8, 7: 6, 10: 4, 20: 2, 50: 2, 100: 2}
+SIDES = (5, 7, 10, 20, 50, 100)
+# Every limit gets the same boards, so the differences along a row are surer than the means.
+BOARDS = 16
 LIMITS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 
 
 def mean_length(daemon: harness.Daemon, boards: str, seconds: float) -> float | None:
-    """None if the limit left some board without a solution."""
+    """Returns None if the limit left some board without a solution."""
     options = ("--engine", "anytime", "--time-limit", seconds, "--print", "length")
     result = daemon.run("solve", *options, stdin=boards)
     assert result.returncode in (0, 1), result.stderr
@@ -22,11 +25,12 @@ def mean_length(daemon: harness.Daemon, boards: str, seconds: float) -> float | 
     return statistics.mean(map(int, lengths)) if all(lengths) else None
 
 
-def measure(daemon: harness.Daemon, side: int, count: int) -> dict[float, float]:
-    """The mean length for each limit that solved all boards."""
+def measure(side: int) -> dict[float, float]:
+    """Returns the mean length for each limit that solved all boards."""
     size = f"{side}x{side}"
-    boards = daemon.run("generate", "--size", size, "--count", count, "--seed", 1).stdout
-    means = {seconds: mean_length(daemon, boards, seconds) for seconds in LIMITS}
+    with harness.Daemon("--threads", "1") as daemon:
+        boards = daemon.run("generate", "--size", size, "--count", BOARDS, "--seed", 1).stdout
+        means = {seconds: mean_length(daemon, boards, seconds) for seconds in LIMITS}
     return {seconds: mean for seconds, mean in means.items() if mean is not None}
 
 
@@ -45,14 +49,14 @@ def draw(curves: dict[int, dict[float, float]]) -> None:
 
 
 def main() -> None:
-    with harness.Daemon("--threads", "2") as daemon:
-        curves = {side: measure(daemon, side, count) for side, count in BOARDS.items()}
+    with futures.ThreadPoolExecutor(max_workers=2) as pool:
+        curves = dict(zip(SIDES, pool.map(measure, SIDES)))
     draw(curves)
     print("| Board | Boards |", " | ".join(f"{seconds:g} s" for seconds in LIMITS), "|")
     print("|---" * (2 + len(LIMITS)) + "|")
     for side, means in curves.items():
         cells = [f"{means[seconds]:,.0f}" if seconds in means else "none" for seconds in LIMITS]
-        print(f"| {side}x{side} | {BOARDS[side]} |", " | ".join(cells), "|")
+        print(f"| {side}x{side} | {BOARDS} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":
