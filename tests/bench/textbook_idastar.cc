@@ -14,7 +14,6 @@
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -51,17 +50,15 @@ class Solver {
     }
     constexpr size_t kHugePage = 2 << 20;
     const size_t padded = (size / kHugePage + 1) * kHugePage;
-    entries_ = static_cast<uint8_t*>(std::aligned_alloc(kHugePage, padded));
+    entries_ = static_cast<char*>(std::aligned_alloc(kHugePage, padded));
     if (entries_ == nullptr) throw std::bad_alloc();
     madvise(entries_, padded, MADV_HUGEPAGE);
 
-    char* const bytes = reinterpret_cast<char*>(entries_);
     const std::filesystem::path file = cache / ("textbook-" + std::to_string(kSide));
-    if (std::ifstream(file, std::ios::binary).read(bytes, size)) return;
-    std::fill_n(entries_, size, kUnseen);
+    if (std::ifstream(file, std::ios::binary).read(entries_, size)) return;
     for (int pattern = 0; pattern < kPatterns; ++pattern) Build(pattern);
     std::filesystem::create_directories(cache);
-    if (!std::ofstream(file, std::ios::binary).write(bytes, size).flush()) {
+    if (!std::ofstream(file, std::ios::binary).write(entries_, size).flush()) {
       throw std::runtime_error("cannot write " + file.string());
     }
   }
@@ -92,7 +89,7 @@ class Solver {
   // The pattern of each tile: the paper's 7-8 and 6-6-6-6, turned to put the blank last.
   static constexpr std::string_view kPartition =
       kSide == 4 ? "aaaaaaaabbbbbbb" : "aaabbaaabbccdbbccdddccdd";
-  static constexpr uint8_t kUnseen = 255;
+  static constexpr char kUnseen = 127;
 
   // A board, with the index and the value of its entry in each database.
   struct Image {
@@ -137,7 +134,7 @@ class Solver {
   // Fills one database by breadth-first search from the goal, counting only its own tiles' moves.
   // States with the same occupied cells and the same region for the blank form a block, which has a
   // distance for each arrangement of the tiles on those cells. A move leads from one block to one
-  // other, so the search works within the processor's cache.
+  // other, so the search works within the processor's cache. A block is a string for its fast find.
   void Build(int pattern) {
     const int count = patterns_[pattern].size();
     // In an arrangement, the i-th tile stands on the arrangement[i]-th occupied cell.
@@ -155,7 +152,7 @@ class Solver {
       }
     }
 
-    std::map<std::pair<uint32_t, uint32_t>, std::vector<uint8_t>> blocks;
+    std::map<std::pair<uint32_t, uint32_t>, std::string> blocks;
     const auto block = [&](uint32_t occupied, int blank) {
       const std::pair key{occupied, Region(occupied, blank)};
       return blocks.try_emplace(key, arrangements.size(), kUnseen).first->second.data();
@@ -163,16 +160,15 @@ class Solver {
     uint32_t goal = 0;
     for (const int tile : patterns_[pattern]) goal |= 1 << tile;
     block(goal, kBlank)[0] = 0;
-    std::vector<uint16_t> frontier(arrangements.size());
+    std::vector<uint16_t> frontier;
     for (int depth = 0, found = 1; std::exchange(found, 0) != 0; ++depth) {
       for (const auto& [key, distances] : blocks) {
-        if (std::memchr(distances.data(), depth, distances.size()) == nullptr) continue;
-        found = 1;
-        size_t size = 0;
-        for (size_t i = 0; i < distances.size(); ++i) {
-          frontier[size] = i;
-          size += distances[i] == depth;
+        frontier.clear();
+        for (size_t i = 0; (i = distances.find(depth, i)) != std::string::npos; ++i) {
+          frontier.push_back(i);
         }
+        if (frontier.empty()) continue;
+        found = 1;
         const auto [occupied, region] = key;
         for (const int from : CellsOf(occupied)) {
           for (const int to : CellsOf(Neighbors(1 << from) & region)) {
@@ -180,8 +176,8 @@ class Solver {
             const int a = std::popcount(occupied % (1 << from)),
                       b = std::popcount(after % (1 << to));
             const uint16_t* const image = moved[a * count + b].data();
-            uint8_t* const next = block(after, from);
-            for (const int i : std::span(frontier.data(), size)) {
+            char* const next = block(after, from);
+            for (const int i : frontier) {
               next[image[i]] = std::min<int>(next[image[i]], depth + 1);
             }
           }
@@ -189,13 +185,16 @@ class Solver {
       }
     }
 
-    // An entry is the least distance over all places of the blank.
-    for (const auto& [key, distances] : blocks) {
-      const std::vector<int> occupied = CellsOf(key.first);
+    // An entry is the least distance over all regions of the blank, whose blocks are adjacent.
+    for (auto first = blocks.begin(), other = first; first != blocks.end(); first = other) {
+      std::string& distances = first->second;
+      for (++other; other != blocks.end() && other->first.first == first->first.first; ++other) {
+        std::ranges::transform(distances, other->second, distances.begin(), std::ranges::min);
+      }
+      const std::vector<int> occupied = CellsOf(first->first.first);
       for (size_t i = 0; i < distances.size(); ++i) {
         for (int tile = 0; tile < count; ++tile) order[tile] = occupied[arrangements[i][tile]];
-        uint8_t& entry = entries_[Index(pattern, order)];
-        entry = std::min(entry, distances[i]);
+        entries_[Index(pattern, order)] = distances[i];
       }
     }
   }
@@ -208,7 +207,7 @@ class Solver {
         cells.push_back(std::ranges::find(image.tiles, tile) - image.tiles.begin());
       }
       image.indices[pattern] = Index(pattern, cells);
-      image.values[pattern] = entries_[image.indices[pattern]];
+      image.values[pattern] = static_cast<uint8_t>(entries_[image.indices[pattern]]);
     }
     return std::reduce(image.values.begin(), image.values.end());
   }
@@ -227,7 +226,7 @@ class Solver {
     for (int i = kSign; i != kStep; i += kSign) {
       index -= kSign * passing_[tile][image.tiles[blank + i]];
     }
-    return {pattern, index, entries_[index]};
+    return {pattern, index, static_cast<uint8_t>(entries_[index])};
   }
 
   // Makes a move. A second call with the same arguments takes it back.
@@ -269,7 +268,7 @@ class Solver {
   // passing_[tile][other] more for each tile that it passes in reading order.
   std::array<int, kCells> weight_{};
   std::array<std::array<int, kCells>, kCells> passing_{};
-  uint8_t* entries_;
+  char* entries_;
   Image board_, mirror_;
 };
 
