@@ -11,7 +11,8 @@
 namespace puzzle::daemon {
 
 // The connection of one call. The call has at most one read and one write under way, and does not
-// touch its transport after OnFinished. None of these may call back into the call before it returns.
+// touch its transport after OnFinished. None of these may call back into the call before it
+// returns.
 class Transport {
  public:
   virtual ~Transport() = default;

@@ -51,6 +51,12 @@ static puzzle_status prepare(const puzzle_problem* problem, const puzzle_host* h
   return host->table(host, &moves, PUZZLE_TABLE_WAIT) ? PUZZLE_OK : PUZZLE_OUT_OF_MEMORY;
 }
 
-const puzzle_engine puzzle_engine_entry = {
-    PUZZLE_ABI_VERSION, sizeof(puzzle_engine), "released", "", PUZZLE_PROVES_SHORTEST, 100,
-    estimate, solve, prepare};
+const puzzle_engine puzzle_engine_entry = {PUZZLE_ABI_VERSION,
+                                           sizeof(puzzle_engine),
+                                           "released",
+                                           "",
+                                           PUZZLE_PROVES_SHORTEST,
+                                           100,
+                                           estimate,
+                                           solve,
+                                           prepare};

@@ -343,9 +343,10 @@ void Flood(Stub& daemon, const std::string& address) {
           std::this_thread::sleep_for(std::chrono::milliseconds(3));
         });
       }
-      fmt::print("{}: p99 {:.1f} ms, worst {:.0f} ms of {}; the flood had {} answers, {} refusals\n",
-                 what, Quantile(times, 0.99) * 1e3, Quantile(times, 1) * 1e3, times.size(),
-                 crowd.answered(), crowd.refused());
+      fmt::print(
+          "{}: p99 {:.1f} ms, worst {:.0f} ms of {}; the flood had {} answers, {} refusals\n", what,
+          Quantile(times, 0.99) * 1e3, Quantile(times, 1) * 1e3, times.size(), crowd.answered(),
+          crowd.refused());
     }
     while (Call(daemon, &Stub::GetStatus, v1::GetStatusRequest()).running() > 0) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));

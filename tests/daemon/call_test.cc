@@ -210,7 +210,8 @@ TEST_F(Calls, AClientWhoStallsHoldsBoundedRepliesAndNoJob) {
   for (int i = 0; i < 1000; ++i) batch.Pump(), stream.Pump();
   AwaitJobs();
   EXPECT_EQ(batch.unsent.size(), 1000 - 256 - 1);
-  EXPECT_THAT(runtime_->budget.used(), testing::AllOf(testing::Gt(256 << 10), testing::Lt(400 << 10)));
+  EXPECT_THAT(runtime_->budget.used(),
+              testing::AllOf(testing::Gt(256 << 10), testing::Lt(400 << 10)));
 
   batch.takes_replies = true;
   EXPECT_EQ(batch.Finish(), "OK");
@@ -262,7 +263,8 @@ TEST_F(Calls, ASearchEndsWellBeforeTheDeadline) {
   const v1::SolveResponse reply = client.replies<v1::SolveResponse>().at(0);
   EXPECT_EQ(reply.limit(), v1::LIMIT_TIME);
   // A client may enforce a deadline that is 4% shorter than the one it sent.
-  EXPECT_THAT(reply.statistics().search_seconds(), testing::AllOf(testing::Gt(113), testing::Lt(115.2)));
+  EXPECT_THAT(reply.statistics().search_seconds(),
+              testing::AllOf(testing::Gt(113), testing::Lt(115.2)));
 }
 
 TEST_F(Calls, DrainingAnswersWhatWasAskedAndRefusesTheRest) {

@@ -41,12 +41,14 @@ TEST_F(Disturbed, APauseCostsAnytimeNothing) {
     UseFakeClock(/*seconds_per_node=*/2e-7);
     return Solve({question.board, goal, Named("anytime")}, {.seconds = 0.25}, disturb);
   };
-  const int first = Solve({question.board, goal, nullptr, {.factor = kForever}}, {}, [](int) {}).length();
+  const int first =
+      Solve({question.board, goal, nullptr, {.factor = kForever}}, {}, [](int) {}).length();
   const int alone = solve([](int) {}).length();
   const int paused = solve([&](int poll) {
                        runtime_->scheduler.Block([&] {
                          now_ += 1;
-                         if (poll % 16 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(8));
+                         if (poll % 16 == 0)
+                           std::this_thread::sleep_for(std::chrono::milliseconds(8));
                        });
                      }).length();
   EXPECT_LT(alone, first * 2 / 3);
@@ -57,8 +59,9 @@ TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
   UseFakeClock();
   const Board goal = MakeGoal({3, 3});
   for (const char* engine : {"bfs", "bidirectional", "idastar"}) {
-    const Answer answer = Solve({ParseBoard("8 6 7/2 5 4/3 0 1"), goal, Named(engine)}, {.seconds = 1},
-                                [&](int) { runtime_->scheduler.Block([&] { now_ += 10; }); });
+    const Answer answer =
+        Solve({ParseBoard("8 6 7/2 5 4/3 0 1"), goal, Named(engine)}, {.seconds = 1},
+              [&](int) { runtime_->scheduler.Block([&] { now_ += 10; }); });
     EXPECT_TRUE(answer.optimal()) << engine;
     EXPECT_EQ(answer.length(), 31);
   }
@@ -88,7 +91,8 @@ TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
 TEST_F(Disturbed, IdastarSelectsViewsFromTablesThatWereDeleted) {
   const Board goal = MakeGoal({6, 3});
   PrepareTables(goal);
-  const Question question{ParseBoard("0 17 16 15 14 13/12 11 10 9 8 7/6 5 4 3 2 1"), goal, Named("idastar")};
+  const Question question{ParseBoard("0 17 16 15 14 13/12 11 10 9 8 7/6 5 4 3 2 1"), goal,
+                          Named("idastar")};
   const Answer answer = Solve(question, {.nodes = 5e6}, [&](int poll) {
     if (poll == 0) DeleteTables();
   });

@@ -55,7 +55,8 @@ TEST_F(Memory, ARequestWaitsForMemoryThatOtherWorkWillFree) {
     });
   });
   held.wait();
-  auto waiter = std::async([&] { return InJob([](auto& context) { return context.Admit(40 * kMiB); }); });
+  auto waiter =
+      std::async([&] { return InJob([](auto& context) { return context.Admit(40 * kMiB); }); });
   for (int i = 0; i < 10; ++i) {
     now_ += 100;
     EXPECT_EQ(waiter.wait_for(std::chrono::milliseconds(5)), std::future_status::timeout);

@@ -60,16 +60,19 @@ class Auto : public CoreTest {};
 
 TEST_F(Auto, GivesASolutionHoweverWrongTheProversEstimateIs) {
   UseFakeClock(/*seconds_per_node=*/1e-6);
-  runtime_->registry.Add(FakeEngine("boastful", PUZZLE_PROVES_SHORTEST, [](auto*, auto* host) -> puzzle_status {
-    while (host->poll(host, 1000)) {
-    }
-    return PUZZLE_OK;
-  }));
+  runtime_->registry.Add(
+      FakeEngine("boastful", PUZZLE_PROVES_SHORTEST, [](auto*, auto* host) -> puzzle_status {
+        while (host->poll(host, 1000)) {
+        }
+        return PUZZLE_OK;
+      }));
   Random random(1);
   const Board goal = MakeGoal({6, 6});
   const Board board = RandomBoard(goal, random);
   const auto solve = [&](Target target, Allowance allowance) {
-    return InJob([&](auto& context) { return Search(context, {board, goal, nullptr, target}).Run(); }, allowance);
+    return InJob(
+        [&](auto& context) { return Search(context, {board, goal, nullptr, target}).Run(); },
+        allowance);
   };
   EXPECT_TRUE(solve({.factor = kForever}, {}).solution);
   EXPECT_TRUE(solve({.factor = kForever}, {.nodes = 20'000}).solution);

@@ -153,7 +153,8 @@ TEST_F(Solving, FollowingHintsOnABigBoardArrives) {
 }
 
 TEST_F(Solving, AnalysisFindsEveryMistake) {
-  ForSmallBoards([&](RequestContext& context, const Question& question, const Distances& distances) {
+  ForSmallBoards([&](RequestContext& context, const Question& question,
+                     const Distances& distances) {
     Moves moves;
     std::deque<int> mistakes;
     const bool to_the_end = random_.Below(2) == 0;
@@ -182,7 +183,9 @@ TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
                           Named("bidirectional")};
   const Moves moves = Solve({question.board, question.goal, Named("anytime"), {.factor = kForever}})
                           .solution->moves;
-  const auto analyze = [&](RequestContext& context) { return Analyze(context, question, PlayOf(question.board, moves)); };
+  const auto analyze = [&](RequestContext& context) {
+    return Analyze(context, question, PlayOf(question.board, moves));
+  };
   const Analysis whole = InJob(analyze);
   for (double nodes = 1; nodes < 50'000; nodes *= 2) {
     const Analysis part = InJob(analyze, {.nodes = nodes});
@@ -267,7 +270,11 @@ TEST_F(Solving, GeneratesTheSameExactLengthsOnAnyEngineAndThreads) {
 }
 
 TEST_F(Solving, GeneratesLongLengthsOnLargeBoardsWithoutASearch) {
-  for (const auto& [size, length] : {std::pair(Size{10, 10}, 200), {{10, 10}, 401}, {{6, 6}, 90}, {{13, 2}, 80}, {{30, 30}, 3000}}) {
+  for (const auto& [size, length] : {std::pair(Size{10, 10}, 200),
+                                     {{10, 10}, 401},
+                                     {{6, 6}, 90},
+                                     {{13, 2}, 80},
+                                     {{30, 30}, 3000}}) {
     const Board goal = MakeGoal(size);
     const std::vector<Board> boards = Generate({goal, 3, 1, length, nullptr, {.nodes = 100'000}});
     EXPECT_EQ(boards.size(), 3) << size.ToString();
@@ -285,7 +292,8 @@ TEST_F(Solving, AScrambleEndsAtItsDistance) {
     const Position solved = SolvedPosition(size, goal.blank());
     const Moves outwards = ScrambleOutwards(context, solved, distance, random_).value();
     EXPECT_EQ(outwards.size(), distance);
-    for (const Moves& walk : {outwards, Scramble(context, solved, distance, size.cells() < 25, random_)}) {
+    for (const Moves& walk :
+         {outwards, Scramble(context, solved, distance, size.cells() < 25, random_)}) {
       Board board = goal;
       ASSERT_EQ(board.Replay(walk), walk.size());
       EXPECT_EQ(LinearConflictDistance(Canonicalize(board, goal).position), distance);

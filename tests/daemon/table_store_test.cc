@@ -136,7 +136,8 @@ TEST_F(Tables, ACallKeepsATableThatIsDeletedMeanwhile) {
 TEST_F(Tables, TheCacheKeepsTheMostRecentlyUsedWithinItsLimit) {
   const auto on_disk = [&] {
     std::string keys;
-    for (const TableInfo& table : runtime_->tables.List(true)) keys += table.on_disk ? table.key : "";
+    for (const TableInfo& table : runtime_->tables.List(true))
+      keys += table.on_disk ? table.key : "";
     return keys;
   };
   const auto use = [&](std::string_view keys) {
