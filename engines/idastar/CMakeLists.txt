@@ -1,9 +1,17 @@
 find_package(hwy REQUIRED)
 
-# All but the entry point, so that tests and tools can drive the parts.
+# The library holds all but the entry point, so that tests and tools can drive the parts.
 puzzle_library(idastar_search
-  SOURCES catalog.cc conflict_tree.cc deepening.cc kernel.cc node_stack.cc pass.cc pattern_tree.cc
-          solver.cc table_specs.cc view.cc view_race.cc
-  LINKS puzzle_api puzzle_patterns hwy::hwy)
+  SOURCES acquisition.cc catalog.cc conflict_tree.cc iteration.cc kernel.cc node_stack.cc
+          pattern_tree.cc planner.cc solver.cc view.cc view_selection.cc
+  LINKS puzzle_patterns absl::inlined_vector hwy::hwy)
 
 puzzle_engine(idastar SOURCES plugin.cc LINKS idastar_search)
+
+if(PUZZLE_TOOLS)
+  find_package(CLI11 REQUIRED)
+  add_executable(measure_partitions tools/measure_partitions.cc)
+  target_link_libraries(measure_partitions PRIVATE idastar_search test_support CLI11::CLI11)
+  # Its time goes to the engine, and CLI11 is slow to optimise.
+  target_compile_options(measure_partitions PRIVATE -O0)
+endif()

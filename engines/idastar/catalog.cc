@@ -1,151 +1,148 @@
 #include "engines/idastar/catalog.h"
 
-#include <cmath>
+#include <fmt/format.h>
 
 #include "engines/patterns/partition_choice.h"
+#include "engines/patterns/table_builder.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 namespace {
 
-constexpr double kSecondsToLoadByte = 1e-9;
-constexpr double kSecondsToBuildByte = 40e-9;
-constexpr double kSecondsForAnyTable = 2e-3;
-// Tables are built in the background and kept on disk, so they are asked for well before searching
-// without them has cost as much as they do.
-constexpr double kShareOfCost = 0.1;
+// Every key ends in this number. Raise it whenever the bytes of any table would change.
+constexpr int kFormat = 2;
 
-// A deeper automaton leaves fewer nodes, but takes more of the cache from short searches.
-constexpr size_t kQuickStringsPerCell = 4'000;
-size_t StrongStringsPerCell(Size size) { return size.cells() <= 16 ? 30'000 : 500'000; }
+TableSpec IndexSpec(Size size, int max_tiles) {
+  return {fmt::format("{}.cohorts-{}.v{}", size.ToString(), max_tiles, kFormat),
+          fmt::format("{} index of {}-tile patterns", size.ToString(), max_tiles),
+          CohortIndex::Words(size, max_tiles) * sizeof(uint32_t),
+          std::bind_front(CohortIndex::Fill, size, max_tiles)};
+}
+
+TableSpec AutomatonSpec(Size size, size_t strings_per_cell) {
+  return {fmt::format("{}.automaton-{}.v{}", size.ToString(), strings_per_cell, kFormat),
+          fmt::format("{} duplicate moves", size.ToString()),
+          Automaton::Words(size, strings_per_cell) * sizeof(uint32_t),
+          std::bind_front(Automaton::Fill, size, strings_per_cell)};
+}
+
+TableSpec PartitionSpec(const patterns::Partition& partition, const patterns::TableLayout& layout) {
+  std::string sizes;
+  for (const Pattern& pattern : layout.patterns()) {
+    sizes += fmt::format("{}{}", sizes.empty() ? "" : "-", pattern.tiles);
+  }
+  const std::string size = partition.size().ToString();
+  return {fmt::format("{}.patterns.{}.v{}", size, partition.Drawing(), kFormat),
+          fmt::format("{} patterns of {} tiles", size, sizes), layout.bytes(),
+          [&layout](Host host, uint32_t* words) {
+            FillPatternTable(layout, host, reinterpret_cast<uint64_t*>(words));
+          }};
+}
 
 std::deque<Tier>* MakeTiers(Size size, int blank_home) {
+  // An automaton from more strings prunes more, but takes more of the cache from short searches.
+  // These sizes were chosen by hand.
+  constexpr size_t kQuickStrings = 4'000;
+  const size_t strong_strings = size.cells() <= 16 ? 30'000 : 500'000;
   auto* tiers = new std::deque<Tier>;
   const int tiles = size.cells() - 1;
-  if (tiles <= kMaxPatternTiles) {
+  if (tiles <= patterns::kMaxPatternTiles) {
     tiers->emplace_back(size, blank_home, tiles, 0);
   } else {
-    const int strong = MaxPatternTiles(size);
-    tiers->emplace_back(size, blank_home, strong - 2, kQuickStringsPerCell);
-    tiers->emplace_back(size, blank_home, strong, StrongStringsPerCell(size));
+    tiers->emplace_back(size, blank_home, patterns::MaxPatternTiles(size) - 2, kQuickStrings);
+    tiers->emplace_back(size, blank_home, patterns::MaxPatternTiles(size), strong_strings);
   }
   return tiers;
 }
 
 }  // namespace
 
-puzzle_table_mode Demand::Add(double seconds) {
-  const double before = seconds_.fetch_add(seconds);
-  const auto earns = [&](double cost) {
-    const double price = kShareOfCost * cost;
-    return std::floor(before / price) != std::floor((before + seconds) / price);
+const uint32_t* TableSpec::Get(Host host, puzzle_table_mode mode) const {
+  const auto run_fill = [](const void* argument, const puzzle_host* builder, void* words) {
+    const TableSpec& spec = *static_cast<const TableSpec*>(argument);
+    return Guarded(builder, [&] { spec.fill(Host(builder), static_cast<uint32_t*>(words)); });
   };
-  if (earns(seconds_to_build_)) return PUZZLE_TABLE_BUILD;
-  return earns(seconds_to_load_) ? PUZZLE_TABLE_LOAD : PUZZLE_TABLE_PEEK;
+  const puzzle_table table{sizeof(table), key.c_str(), description.c_str(), bytes, run_fill, this};
+  return static_cast<const uint32_t*>(host.Table(table, mode));
 }
 
-Tier::Entry::Entry(const Partition& partition, double seconds_to_load, double seconds_to_build)
+Tier::PartitionTable::PartitionTable(const patterns::Partition& partition, int rank)
     : layout(partition),
-      spec(TableSpec::ForPartition(partition, layout)),
-      symmetries(partition.Views()),
-      demand(seconds_to_load, seconds_to_build) {}
+      symmetries(partition.DistinctSymmetries()),
+      spec(PartitionSpec(partition, layout)),
+      acquisition(partition.size(), partition.max_tiles(), rank) {}
+
+void Tier::PartitionTable::AddViews(CohortIndex index, const uint32_t* words,
+                                    std::vector<View>& views) const {
+  for (const Symmetry symmetry : symmetries) views.push_back({{&layout, index, words}, symmetry});
+}
 
 Tier::Tier(Size size, int blank_home, int max_tiles, size_t strings_per_cell,
-           std::vector<Partition> partitions)
+           std::vector<patterns::Partition> partitions)
     : size_(size),
       blank_home_(blank_home),
       max_tiles_(max_tiles),
-      cohorts_(TableSpec::ForCohorts(size, max_tiles)),
-      automaton_(TableSpec::ForAutomaton(size, strings_per_cell)),
-      demand_(kSecondsForAnyTable + RoughBytes() * kSecondsToLoadByte, SecondsToBuild()),
+      index_(IndexSpec(size, max_tiles)),
+      automaton_(AutomatonSpec(size, strings_per_cell)),
+      acquisition_(size, max_tiles),
       partitions_(std::move(partitions)) {}
 
-// The exact size needs the cohorts counted, which an easy board should not wait for.
-double Tier::RoughBytes() const {
-  const double regions = 1.5;
-  const double patterns = (size_.cells() - 1.0) / max_tiles_;
-  return CountCellSets(size_.cells(), max_tiles_) * regions * Factorial(max_tiles_) * patterns / 8;
-}
-
-double Tier::SecondsToBuild() const {
-  return kSecondsForAnyTable + RoughBytes() * kSecondsToBuildByte;
-}
-
-std::deque<Tier::Entry>& Tier::Entries() {
+std::deque<Tier::PartitionTable>& Tier::PartitionTables() {
   std::call_once(chosen_, [&] {
-    if (partitions_.empty()) partitions_ = ChoosePartitions(size_, blank_home_, max_tiles_);
-    for (const Partition& partition : partitions_) {
-      // Each further partition gains less, so it takes more to earn.
-      const double rank = 1 + 4.0 * entries_.size();
-      entries_.emplace_back(partition, rank * RoughBytes() * kSecondsToLoadByte,
-                            rank * SecondsToBuild());
+    if (partitions_.empty())
+      partitions_ = patterns::ChoosePartitions(size_, blank_home_, max_tiles_);
+    for (size_t rank = partition_tables_.size(); rank < partitions_.size(); ++rank) {
+      partition_tables_.emplace_back(partitions_[rank], rank);
     }
   });
-  return entries_;
+  return partition_tables_;
 }
 
-std::optional<PatternTable> Tier::PeekExact(Host host) {
-  const uint32_t* cohorts = cohorts_.Get(host, PUZZLE_TABLE_PEEK);
-  if (cohorts == nullptr) return std::nullopt;
-  const Entry& entry = Entries().front();
-  const uint32_t* words = entry.spec.Get(host, PUZZLE_TABLE_PEEK);
-  if (words == nullptr) return std::nullopt;
-  return PatternTable{&entry.layout, CohortIndex(size_, cohorts), words};
-}
-
-bool Tier::AddViews(Host host, const Entry& entry, const uint32_t* cohorts, puzzle_table_mode mode,
-                    std::vector<View>& views) const {
-  const uint32_t* words = entry.spec.Get(host, mode);
-  if (words == nullptr) return false;
-  views.reserve(views.size() + entry.symmetries.size());
-  for (const Symmetry symmetry : entry.symmetries) {
-    views.push_back({{&entry.layout, CohortIndex(size_, cohorts), words}, symmetry});
-  }
-  return true;
-}
-
-std::optional<Tables> Tier::Get(Host host, puzzle_table_mode mode) {
+std::optional<TierTables> Tier::Get(Host host, puzzle_table_mode mode) {
   // The host holds whatever it returns until the call ends, so the large table is asked for last.
   const bool in_background = mode == PUZZLE_TABLE_LOAD || mode == PUZZLE_TABLE_BUILD;
-  const uint32_t* cohorts = cohorts_.Get(host, mode);
-  if (cohorts == nullptr && !in_background) return std::nullopt;
-  Tables tables{Automaton(IsExact() ? nullptr : automaton_.Get(host, mode))};
+  const uint32_t* index = index_.Get(host, mode);
+  if (index == nullptr && !in_background) return std::nullopt;
+  TierTables tables{Automaton(IsExact() ? nullptr : automaton_.Get(host, mode))};
   const bool has_automaton = IsExact() || tables.automaton.words() != nullptr;
   if (!has_automaton && !in_background) return std::nullopt;
-  const bool has_views = AddViews(host, Entries().front(), cohorts, mode, tables.views);
-  if (cohorts == nullptr || !has_automaton || !has_views) return std::nullopt;
+  const PartitionTable& first = PartitionTables().front();
+  const uint32_t* words = first.spec.Get(host, mode);
+  if (index == nullptr || !has_automaton || words == nullptr) return std::nullopt;
+  first.AddViews(CohortIndex(size_, index), words, tables.views);
   return tables;
 }
 
-bool Tier::Miss(Host host, double seconds) { return Get(host, demand_.Add(seconds)).has_value(); }
-
-std::vector<View> Tier::AllViews(Host host, double seconds) {
-  const uint32_t* cohorts = cohorts_.Get(host, PUZZLE_TABLE_PEEK);
-  std::vector<View> views;
-  for (Entry& entry : Entries()) AddViews(host, entry, cohorts, entry.demand.Add(seconds), views);
+std::vector<View> Tier::CollectViews(const TierTables& held, Host host, double seconds) {
+  std::vector<View> views = held.views;
+  for (size_t rank = 1; rank < PartitionTables().size(); ++rank) {
+    PartitionTable& table = partition_tables_[rank];
+    const uint32_t* words = table.spec.Get(host, table.acquisition.Charge(seconds));
+    if (words != nullptr) table.AddViews(held.views.front().table.cohorts, words, views);
+  }
   return views;
 }
 
 bool Tier::Prepare(Host host) {
   if (!Get(host, PUZZLE_TABLE_WAIT)) return false;
-  for (const Entry& entry : Entries()) {
-    if (entry.spec.Get(host, PUZZLE_TABLE_WAIT) == nullptr) break;
+  for (const PartitionTable& table : PartitionTables()) {
+    if (table.spec.Get(host, PUZZLE_TABLE_WAIT) == nullptr) break;
   }
   return true;
 }
 
 std::deque<Tier>& TiersFor(Size size, int blank_home) {
-  // Never destroyed: a host may still be filling a table while the process exits.
+  // Tiers are never destroyed, because a host may still be filling a table while the process exits.
   static auto& none = *new std::deque<Tier>;
-  if (!HasTables(size)) return none;
-  struct Slot {
+  if (!patterns::HasTables(size)) return none;
+  constexpr int kSides = patterns::kMaxTableCells / 2 + 1;
+  struct Lazy {
     std::once_flag made;
     std::deque<Tier>* tiers = nullptr;
   };
-  constexpr int kSides = kMaxTableCells / 2 + 1;
-  static Slot slots[kSides][kSides][kMaxTableCells];
-  Slot& slot = slots[size.width][size.height][blank_home];
-  std::call_once(slot.made, [&] { slot.tiers = MakeTiers(size, blank_home); });
-  return *slot.tiers;
+  static Lazy all[kSides][kSides][patterns::kMaxTableCells];
+  Lazy& lazy = all[size.width][size.height][blank_home];
+  std::call_once(lazy.made, [&] { lazy.tiers = MakeTiers(size, blank_home); });
+  return *lazy.tiers;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::idastar

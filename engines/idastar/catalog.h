@@ -1,96 +1,77 @@
-// The tables of each size and goal, and when each is worth asking the host for.
+// Says which tables each size and goal has, and describes them to the host.
 #pragma once
 
-#include <atomic>
 #include <deque>
-#include <mutex>
 #include <optional>
-#include <vector>
 
-#include "engines/idastar/table_specs.h"
+#include "engines/idastar/acquisition.h"
 #include "engines/idastar/view.h"
-#include "engines/patterns/automaton.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 
-// Sums the time that searches spend without a table, over all requests, and asks for the table once
-// that is a fair share of what getting it costs. So easy boards never set off a build. Thread-safe.
-class Demand {
- public:
-  Demand(double seconds_to_load, double seconds_to_build)
-      : seconds_to_load_(seconds_to_load), seconds_to_build_(seconds_to_build) {}
+// Describes one table. Once a host has seen it, it must stay for as long as the engine is loaded.
+struct TableSpec {
+  std::string key;
+  std::string description;
+  uint64_t bytes;
+  std::function<void(Host host, uint32_t* words)> fill;
 
-  // Returns how to ask now. It repeats LOAD and BUILD only as often as they are earned again, in
-  // case the host has refused or evicted the table.
-  puzzle_table_mode Add(double seconds);
-
- private:
-  const double seconds_to_load_;
-  const double seconds_to_build_;
-  std::atomic<double> seconds_ = 0;
+  // Returns what Host::Table does.
+  const uint32_t* Get(Host host, puzzle_table_mode mode) const;
 };
 
-// Tables that a host holds for one call.
-struct Tables {
-  Automaton automaton;
-  std::vector<View> views;
+// The host keeps these tables until the call that got them ends.
+struct TierTables {
+  Automaton automaton;      // An exact tier has no automaton.
+  std::vector<View> views;  // These are the views of the first partition.
 };
 
-// Tables of one strength: an index, an automaton, and partitions into patterns of some size. It is
-// of use with the first partition alone. Thread-safe. It must stay as long as a TableSpec must.
+// A tier is the tables of one strength: a cohort index, an automaton, and one or more partitions. A
+// search needs only the first partition. It is thread-safe, and must stay as long as a TableSpec.
 class Tier {
  public:
   // Without `partitions`, it chooses them when they are first needed.
   Tier(Size size, int blank_home, int max_tiles, size_t strings_per_cell,
-       std::vector<Partition> partitions = {});
+       std::vector<patterns::Partition> partitions = {});
 
-  // Whether one pattern holds every tile, so that the table gives solutions without a search.
+  // In an exact tier one pattern holds every tile, so the table gives solutions without a search.
   bool IsExact() const { return max_tiles_ == size_.cells() - 1; }
-  // Roughly, for the first partition on one thread.
-  double SecondsToBuild() const;
+  TableAcquisition& acquisition() { return acquisition_; }
 
-  // An exact tier's table, if it is in memory.
-  std::optional<PatternTable> PeekExact(Host host);
-  // The tables with the first partition's views, if the host has them all or `mode` gets them.
-  std::optional<Tables> Get(Host host, puzzle_table_mode mode);
-  // Notes that a search has spent `seconds` without this tier, and returns whether it is now there.
-  bool Miss(Host host, double seconds);
-
-  // The views of every partition in memory, for a search that is about to take `seconds`. Only
-  // after Get has succeeded.
-  std::vector<View> AllViews(Host host, double seconds);
-
-  // Waits for its tables until the host refuses one. Returns whether Get will succeed.
+  // Asks for the tables that a search needs, and returns them if the host has all of them.
+  std::optional<TierTables> Get(Host host, puzzle_table_mode mode);
+  // Returns the views in `held`, and those of each further partition that is in memory. It charges
+  // `seconds` to the acquisition of each.
+  std::vector<View> CollectViews(const TierTables& held, Host host, double seconds);
+  // Waits for its tables until the host refuses one. Returns whether a search can use the tier.
   bool Prepare(Host host);
 
  private:
-  struct Entry {
-    Entry(const Partition& partition, double seconds_to_load, double seconds_to_build);
+  struct PartitionTable {
+    PartitionTable(const patterns::Partition& partition, int rank);
+    void AddViews(CohortIndex index, const uint32_t* words, std::vector<View>& views) const;
 
-    TableLayout layout;
-    TableSpec spec;
+    patterns::TableLayout layout;
     std::vector<Symmetry> symmetries;
-    Demand demand;
+    TableSpec spec;
+    TableAcquisition acquisition;
   };
 
-  std::deque<Entry>& Entries();
-  double RoughBytes() const;
-  bool AddViews(Host host, const Entry& entry, const uint32_t* cohorts, puzzle_table_mode mode,
-                std::vector<View>& views) const;
+  std::deque<PartitionTable>& PartitionTables();
 
   const Size size_;
   const int blank_home_;
   const int max_tiles_;
-  const TableSpec cohorts_;
+  const TableSpec index_;
   const TableSpec automaton_;
-  Demand demand_;
+  TableAcquisition acquisition_;
   std::once_flag chosen_;
-  std::vector<Partition> partitions_;
-  std::deque<Entry> entries_;
+  std::vector<patterns::Partition> partitions_;
+  std::deque<PartitionTable> partition_tables_;
 };
 
-// The tiers for a size and the blank's home, the weakest first; none if the size has no tables.
-// They last as long as the process. Thread-safe, and takes nanoseconds after the first call.
+// Returns the tiers for a size and the blank's home, the weakest first, or none if the size has no
+// tables. They last as long as the process. It is thread-safe, and only the first call is slow.
 std::deque<Tier>& TiersFor(Size size, int blank_home);
 
-}  // namespace puzzle
+}  // namespace puzzle::idastar

@@ -9,13 +9,10 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include <array>
-#include <bit>
-
 #include "engines/idastar/node_stack.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace puzzle::HWY_NAMESPACE {
+namespace puzzle::idastar::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -35,7 +32,7 @@ HWY_INLINE Words Low(Words words, uint32_t mask) { return hn::And(words, All(mas
 HWY_INLINE Words WithoutLowestBit(Words words) { return hn::And(words, hn::Sub(words, All(1))); }
 HWY_INLINE Mask IsZero(Words words) { return hn::Eq(words, hn::Zero(kLanes)); }
 
-// As signed numbers.
+// It compares the lanes as signed numbers.
 HWY_INLINE Mask Less(Words a, Words b) {
   return hn::RebindMask(kLanes, hn::Lt(Signed(a), Signed(b)));
 }
@@ -49,29 +46,29 @@ HWY_INLINE void Prefetch(const uint32_t* table, const uint32_t* indices) {
   for (int lane = 0; lane < kLaneCount; ++lane) hwy::Prefetch(table + indices[lane]);
 }
 
-// A bit for each lane.
+// Returns the mask as one bit for each lane.
 HWY_INLINE uint8_t LaneSet(Mask chosen) {
   uint8_t lanes[8];
   hn::StoreMaskBits(kLanes, chosen, lanes);
   return lanes[0];
 }
 
-// The nodes on top of the stack that a round is working on. Lanes past them hold rubbish, which
+// A batch is the nodes that a round works on. Lanes past them hold arbitrary values, which
 // must never become an address to read.
 struct Batch {
-  uint32_t* start;  // In the first column.
+  uint32_t* start;  // This points into the first column.
   int count;
-  int words;  // Of a node.
+  int words;  // Each node has this many.
 
   uint32_t* column(int word) const { return start + word * NodeStack::kColumnLength; }
 };
 
-// The lanes that hold nodes, in the vector that starts at node `first`.
+// Returns the lanes that hold nodes, in the vector that starts at node `first`.
 HWY_INLINE Mask InUse(const Batch& batch, int first) {
   return Less(hn::Iota(kLanes, 0), All(batch.count - first));
 }
 
-// For each set of lanes, the shuffle that brings them to the front, in order. hn::Compress has such
+// For each set of lanes, this holds the shuffle that packs them at the front. hn::Compress has such
 // a table too, but Highway 1.0.3 copies it to the stack at every call.
 alignas(32) constexpr auto kPackings = [] {
   std::array<std::array<int32_t, kLaneCount>, 1 << kLaneCount> packings{};
@@ -93,7 +90,7 @@ inline int Pack(Batch batch, const uint8_t* chosen, int from, int to) {
     to += std::popcount(*chosen);
     // A constant bound lets the compiler unroll the loop.
 #pragma GCC unroll 32
-    for (int word = 0; word < Node::kMaxWords; ++word) {
+    for (int word = 0; word < PackedNode::kMaxWords; ++word) {
       if (word == batch.words) break;
       const int offset = word * NodeStack::kColumnLength;
       Write(hn::TableLookupLanes(Read(source + offset), packing), target + offset);
@@ -102,7 +99,7 @@ inline int Pack(Batch batch, const uint8_t* chosen, int from, int to) {
   return to;
 }
 
-}  // namespace puzzle::HWY_NAMESPACE
+}  // namespace puzzle::idastar::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -1,113 +1,74 @@
 #include "engines/idastar/pattern_tree.h"
 
-#include <algorithm>
-#include <memory>
-#include <stdexcept>
-
-#include "engines/idastar/pass.h"
-
-namespace puzzle {
+namespace puzzle::idastar {
 namespace {
 
-constexpr int kRoundsPerPoll = 32;
+constexpr int kRoundsPerPoll = 32;  // They generate about 6,000 nodes, in about 0.1 ms.
 
-// A stack on loan. Each thread keeps those it has used, because a 4x4 takes less time to solve than
-// a new one takes to fault in. A paused search may hold some while its thread serves another.
+// Borrows a stack, and reserves its memory meanwhile. A 4x4 takes less time to solve than a new
+// stack takes to fault in, so the process keeps up to host.threads() spares outside the budget.
 class BorrowedStack {
  public:
-  BorrowedStack() {
-    if (Spares().empty()) Spares().push_back(std::make_unique_for_overwrite<NodeStack>());
-    stack_ = std::move(Spares().back());
-    Spares().pop_back();
+  explicit BorrowedStack(Host host)
+      : memory_(host, NodeStack::Bytes()), max_spares_(host.threads()) {
+    const std::scoped_lock lock(mutex_);
+    spares_.reserve(max_spares_);  // The destructor must not allocate.
+    if (spares_.empty()) spares_.push_back(std::make_unique_for_overwrite<NodeStack>());
+    stack_ = std::move(spares_.back());
+    spares_.pop_back();
   }
-  BorrowedStack(const BorrowedStack&) = delete;
-  ~BorrowedStack() { Spares().push_back(std::move(stack_)); }
+  ~BorrowedStack() {
+    const std::scoped_lock lock(mutex_);
+    if (spares_.size() < max_spares_) spares_.push_back(std::move(stack_));
+  }
 
   NodeStack& operator*() const { return *stack_; }
-  NodeStack* operator->() const { return stack_.get(); }
+  void ReserveGrowth() { memory_.Resize(NodeStack::Bytes(stack_->steps.size())); }
 
  private:
-  static std::vector<std::unique_ptr<NodeStack>>& Spares() {
-    thread_local std::vector<std::unique_ptr<NodeStack>> spares;
-    return spares;
-  }
+  static inline std::mutex mutex_;
+  // The list is never destroyed, because a search may still be running while the process exits.
+  static inline auto& spares_ = *new std::vector<std::unique_ptr<NodeStack>>;
 
+  Reservation memory_;
+  size_t max_spares_;
   std::unique_ptr<NodeStack> stack_;
 };
 
 }  // namespace
 
-PatternTree::PatternTree(std::span<const RootView> views, Automaton automaton, int blank)
-    : size_(views.front().view.table.layout->size()),
-      automaton_(automaton),
-      view_count_(views.size()) {
-  root_.words[Node::kAutomaton] = automaton.Start(blank);
-  for (size_t v = 0; v < views.size(); ++v) {
-    const auto& [view, state] = views[v];
-    views_[v] = KernelView(view, node_words_);
-    root_.words[node_words_++] = state.summary;
-    for (int p = 0; p < view.patterns(); ++p) root_.words[node_words_++] = state.patterns[p];
-  }
-}
-
-std::vector<Subtree> PatternTree::Children(const Moves& path) const {
-  const BorrowedStack stack;
-  const Node parent = Follow(path, *stack);
-  std::vector<Subtree> children;
-  for (const Move move : kMoves) {
-    if (!Automaton::Allows(parent.words[Node::kAutomaton], move)) continue;
-    const bool is_goal = Step(parent, move, *stack).goal.has_value();
-    if (!is_goal && stack->size == 0) continue;
-    children.push_back({path, is_goal ? 0 : EstimateOf(stack->Top(node_words_))});
-    children.back().path.push_back(move);
-  }
-  return children;
-}
-
-void PatternTree::Search(const Moves& path, Pass& pass) const {
-  const Reservation memory(pass.host(),
-                           sizeof(NodeStack) + NodeStack::kTrailLength * sizeof(uint32_t));
-  const BorrowedStack stack;
-  stack->Reset(Follow(path, *stack), node_words_);
-  while (stack->size > 0) {
-    const KernelResult result = Expand(Task(pass.limit()), *stack, kRoundsPerPoll);
-    if (result.goal) {
-      Moves moves = stack->PathTo(*result.goal);
-      moves.insert(moves.begin(), path.begin(), path.end());
-      pass.host().ReportSolution(moves);
-    }
-    if (!pass.Poll(result.nodes, result.gambles)) return;
-  }
-}
-
-KernelTask PatternTree::Task(const Limit& limit) const {
-  return {size_, automaton_, std::span(views_.data(), view_count_), node_words_,
-          limit.Within(NodeStack::kMaxDepth)};
-}
-
-int PatternTree::EstimateOf(const Node& node) const {
-  int estimate = 0;
-  for (size_t v = 0; v < view_count_; ++v) {
-    estimate = std::max(estimate, ViewState{node.words[views_[v].first_word]}.estimate());
-  }
-  return estimate;
-}
-
-// Leaves on the stack only the child, or nothing if it has no move.
-KernelResult PatternTree::Step(Node node, Move move, NodeStack& stack) const {
-  node.words[Node::kAutomaton] &= ~Automaton::kMoveMask | Automaton::Bit(move);
-  stack.Reset(node, node_words_);
-  return Expand(Task(Limit::Exactly(NodeStack::kMaxDepth)), stack, 1);
-}
-
-Node PatternTree::Follow(const Moves& path, NodeStack& stack) const {
-  Node node = root_;
-  for (const Move move : path) {
-    Step(node, move, stack);
-    if (stack.size != 1) throw std::logic_error("a path has left the search tree");
-    node = stack.Top(node_words_);
+PatternTree::ScalarNode PatternTree::Follow(ScalarNode node, std::span<const Move> moves) const {
+  for (const Move move : moves) {
+    node.state = task_.automaton.Next(node.state, move);
+    for (ViewState& view : node.views) view.Slide(move);
   }
   return node;
 }
 
-}  // namespace puzzle
+std::vector<Subtree> PatternTree::Children(const Moves& path, Iteration& /*iteration*/) const {
+  const ScalarNode parent = Follow(root_, path);
+  std::vector<Subtree> children;
+  for (const Move move : kMoves) {
+    if ((parent.state & Bit(move)) == 0) continue;
+    const ScalarNode child = Follow(parent, {&move, 1});
+    const bool is_dead_end = (child.state & Automaton::kMoveMask) == 0 && child.Heuristic() > 0;
+    if (!is_dead_end) children.push_back(ChildOf(path, move, child.Heuristic()));
+  }
+  return children;
+}
+
+void PatternTree::Explore(const Moves& path, Iteration& iteration) const {
+  BorrowedStack borrowed(iteration.host());
+  NodeStack& stack = *borrowed;
+  const ScalarNode start = Follow(root_, path);
+  stack.Reset(start.views, start.state, path.size());
+  while (stack.size > 0) {
+    const Cutoff cutoff = iteration.cutoff().Within(NodeStack::kMaxDepth);
+    const KernelResult result = Expand(task_, cutoff, stack, kRoundsPerPoll);
+    if (result.goal) iteration.host().ReportSolution(stack.ExtendPath(path, *result.goal));
+    if (!iteration.Poll(result.nodes, result.speculative_nodes)) return;
+    borrowed.ReserveGrowth();
+  }
+}
+
+}  // namespace puzzle::idastar

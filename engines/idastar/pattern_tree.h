@@ -1,48 +1,42 @@
-// The tree of moves, bounded by pattern tables and rid of duplicates by an automaton.
+// The tree of moves with pattern tables as its heuristic, and an automaton to prune duplicates.
 #pragma once
 
-#include <array>
-#include <span>
-
+#include "engines/idastar/iteration.h"
 #include "engines/idastar/kernel.h"
-#include "engines/idastar/tree.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 
-// A view, and the root's state in it.
-struct RootView {
-  View view;
-  ViewState state;
-};
-
-// A plain value. The tables must outlive it.
+// It is a plain value. The tables must outlive it.
 class PatternTree final : public Tree {
  public:
-  static constexpr double kSecondsPerNode = 13e-9;
+  static constexpr double kSecondsPerNode = 13e-9;  // This is a rough timing with AVX2.
 
-  // A node's estimate is the largest in 1 to kMaxViews views. They are read in this order, each
-  // only if those before it have let the node through. `blank` is the root's.
-  PatternTree(std::span<const RootView> views, Automaton automaton, int blank);
+  // `root` has 1 to kMaxViews states, and a node's heuristic is their largest. They are read in
+  // this order, each only if those before it have not cut the node off. `blank` is the root's.
+  PatternTree(const ViewStates& root, Automaton automaton, int blank)
+      : task_(root, automaton), root_{root, automaton.Start(blank)}, blank_(blank) {}
 
-  size_t views() const { return view_count_; }
+  PatternTree WithViews(const ViewStates& root) const { return {root, task_.automaton, blank_}; }
+  size_t view_count() const { return root_.views.size(); }
 
-  int Estimate() const override { return EstimateOf(root_); }
+  int Heuristic() const override { return root_.Heuristic(); }
   double SecondsPerNode() const override { return kSecondsPerNode; }
-  std::vector<Subtree> Children(const Moves& path) const override;
-  void Search(const Moves& path, Pass& pass) const override;
+  std::vector<Subtree> Children(const Moves& path, Iteration& iteration) const override;
+  void Explore(const Moves& path, Iteration& iteration) const override;
 
  private:
-  KernelTask Task(const Limit& limit) const;
-  int EstimateOf(const Node& node) const;
-  KernelResult Step(Node node, Move move, NodeStack& stack) const;
-  Node Follow(const Moves& path, NodeStack& stack) const;
+  struct ScalarNode {
+    ViewStates views;
+    Automaton::State state;
 
-  Size size_;
-  Automaton automaton_;
-  std::array<KernelView, kMaxViews> views_;
-  size_t view_count_;
-  int node_words_ = Node::kViews;
-  Node root_;
+    int Heuristic() const { return std::ranges::max(views, {}, &ViewState::heuristic).heuristic(); }
+  };
+
+  ScalarNode Follow(ScalarNode node, std::span<const Move> moves) const;
+
+  KernelTask task_;
+  ScalarNode root_;
+  int blank_;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::idastar

@@ -3,74 +3,58 @@
 #include <cmath>
 
 #include "engines/idastar/conflict_tree.h"
-#include "engines/idastar/view_race.h"
-#include "engines/puzzle/distance.h"
+#include "engines/idastar/proof.h"
+#include "engines/idastar/view_selection.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 namespace {
 
-using TierIterator = std::deque<Tier>::iterator;
-
-// Polls the host for a search, charges the search's time to the stronger tiers that it lacks, and
-// stops it when one of them arrives.
-class Lookout {
- public:
-  Lookout(Host host, TierIterator stronger, TierIterator end, double seconds_per_node)
-      : poll_([=, this](uint64_t nodes) {
-          for (auto tier = stronger; tier != end && nodes > 0 && !arrived_; ++tier) {
-            if (tier->Miss(host, nodes * seconds_per_node)) arrived_ = true;
-          }
-          return host.Poll(nodes) && !arrived_;
-        }) {}
-
-  const PollFunction& poll() const { return poll_; }
-  bool arrived() const { return arrived_; }
-
- private:
-  std::atomic<bool> arrived_ = false;
-  PollFunction poll_;
-};
-
-void SolveExactly(const Position& position, const PatternTable& table, Host host) {
-  const Moves moves = ReadSolution(position, table);
-  host.ReportSolution(moves);
-  host.ReportLowerBound(static_cast<int>(moves.size()));
-  host.Poll(moves.size());
-}
-
-void SearchWithTables(const Position& position, Tier& tier, const Tables& tables, Host host,
-                      const PollFunction& poll, Strategy strategy) {
-  ViewRace race(position, tables.views, tables.automaton, host, poll);
-  strategy.improve_tree = [&](int bound, Forecast& forecast) {
-    const double nodes = forecast.Nodes(bound);
-    if (!race.IsDue(nodes)) return;
-    const std::vector<View> views = tier.AllViews(host, nodes * PatternTree::kSecondsPerNode);
-    // All of two views are always worth reading, so there is nothing to choose.
-    if (views.size() > std::min<size_t>(tables.views.size(), 2)) race.Run(views, bound, forecast);
+void ProveWithTables(const Position& position, Tier& tier, const TierTables& tables, Host host,
+                     const PollFunction& poll, Strategy strategy) {
+  ViewSelection selection(position, tables.views, tables.automaton, host, poll);
+  strategy.improve_tree = [&](int threshold, NodeForecast& forecast) {
+    const double nodes = forecast.Nodes(threshold);
+    if (!selection.IsDue(nodes)) return;
+    const auto views = tier.CollectViews(tables, host, nodes * PatternTree::kSecondsPerNode);
+    // There is nothing to choose if the tree already reads every view.
+    if (views.size() > std::min<size_t>(tables.views.size(), 2)) {
+      selection.Run(views, threshold, forecast);
+    }
   };
-  Deepen(race.tree(), host, poll, strategy);
+  Prove(selection.tree(), host, poll, strategy);
 }
 
-// Returns whether a stronger tier has cut the search short.
+// Returns whether it was stopped by the arrival of a stronger tier.
 bool SolveWithBestTier(const Position& position, std::deque<Tier>& tiers, Host host,
                        const Strategy& strategy) {
-  for (auto stronger = tiers.end(); stronger != tiers.begin(); --stronger) {
-    Tier& tier = stronger[-1];
-    if (tier.IsExact()) {
-      const std::optional<PatternTable> table = tier.PeekExact(host);
-      if (!table) continue;
-      SolveExactly(position, *table, host);
-      return false;
-    }
-    if (const std::optional<Tables> tables = tier.Get(host, PUZZLE_TABLE_PEEK)) {
-      const Lookout lookout(host, stronger, tiers.end(), PatternTree::kSecondsPerNode);
-      SearchWithTables(position, tier, *tables, host, lookout.poll(), strategy);
-      return lookout.arrived();
-    }
+  int best = static_cast<int>(tiers.size()) - 1;
+  std::optional<TierTables> tables;
+  while (best >= 0 && !(tables = tiers[best].Get(host, PUZZLE_TABLE_PEEK))) --best;
+  if (tables && tiers[best].IsExact()) {
+    const Moves moves = ReadSolution(position, tables->views.front().table);
+    host.ReportSolution(moves);
+    host.ReportLowerBound(static_cast<int>(moves.size()));
+    host.Poll(moves.size());
+    return false;
   }
-  const Lookout lookout(host, tiers.begin(), tiers.end(), ConflictTree::kSecondsPerNode);
-  Deepen(ConflictTree(position), host, lookout.poll(), strategy);
-  return lookout.arrived();
+
+  // Each poll charges the search's time to the stronger tiers, and stops it if one has arrived.
+  const double seconds_per_node =
+      tables ? PatternTree::kSecondsPerNode : ConflictTree::kSecondsPerNode;
+  std::atomic<bool> arrived = false;
+  const PollFunction poll = [&](uint64_t nodes) {
+    for (size_t i = best + 1; i < tiers.size() && nodes > 0 && !arrived; ++i) {
+      const puzzle_table_mode mode = tiers[i].acquisition().Charge(nodes * seconds_per_node);
+      if (tiers[i].Get(host, mode)) arrived = true;
+    }
+    return host.Poll(nodes) && !arrived;
+  };
+  if (tables) {
+    ProveWithTables(position, tiers[best], *tables, host, poll, strategy);
+  } else {
+    Prove(ConflictTree(position), host, poll, strategy);
+  }
+  return arrived;
 }
 
 }  // namespace
@@ -80,21 +64,31 @@ void Solve(const Position& position, std::deque<Tier>& tiers, Host host, const S
   }
 }
 
-double EstimateSeconds(const Position& position, std::deque<Tier>& tiers, Host host) {
-  constexpr double kSetUp = 1e-5;
-  if (position.size.height == 1) return kSetUp;
-  if (!tiers.empty() && tiers.back().IsExact() && tiers.back().PeekExact(host)) return 0;
+uint64_t MinMemory(Size size) {
+  const bool uses_kernel =
+      patterns::HasTables(size) && size.cells() > patterns::kMaxPatternTiles + 1;
+  return Iteration::kMaxSubtreesPerThread * Iteration::kBytesPerSubtree +
+         (uses_kernel ? NodeStack::Bytes() : ConflictTree::Bytes(size, ConflictTree::kUsualDepth));
+}
 
-  // Each move of the table-free bound multiplies the nodes. Real boards lie within about a factor
-  // of 30 of these fits.
+double EstimateSeconds(const Position& position, std::deque<Tier>& tiers, Host host) {
+  // Each move of the linear-conflict distance multiplies the nodes by a growth factor. These are
+  // rough fits, by a tool that is not in the repository. Boards lie within about 30 times of them.
+  constexpr double kGrowthWithoutTables = 1.45, kGrowthTo16Cells = 1.26, kGrowthTo25Cells = 1.31;
+  constexpr double kSetUpSeconds = 1e-5, kSlowdownOfQuickTier = 15;
+  if (position.size.height == 1) return kSetUpSeconds;
+  const bool has_strong = !tiers.empty() && tiers.back().Get(host, PUZZLE_TABLE_PEEK);
+  if (has_strong && tiers.back().IsExact()) return 0;
+
   const int moves = LinearConflictDistance(position);
-  const double without_tables = kSetUp + ConflictTree::kSecondsPerNode * std::pow(1.45, moves);
+  const double without_tables =
+      kSetUpSeconds + ConflictTree::kSecondsPerNode * std::pow(kGrowthWithoutTables, moves);
   if (tiers.empty()) return without_tables;
-  const double growth = position.size.cells() <= 16 ? 1.26 : 1.31;
-  const double with_strong = kSetUp + PatternTree::kSecondsPerNode * std::pow(growth, moves);
-  if (tiers.back().Get(host, PUZZLE_TABLE_PEEK)) return with_strong;
-  constexpr double kQuickTablesCost = 15;
-  return std::min(without_tables, tiers.front().SecondsToBuild() + kQuickTablesCost * with_strong);
+  const double growth = position.size.cells() <= 16 ? kGrowthTo16Cells : kGrowthTo25Cells;
+  const double with_strong = kSetUpSeconds + PatternTree::kSecondsPerNode * std::pow(growth, moves);
+  if (has_strong) return with_strong;
+  const double to_build_quick = tiers.front().acquisition().seconds_to_build();
+  return std::min(without_tables, to_build_quick + kSlowdownOfQuickTier * with_strong);
 }
 
 void Prepare(std::deque<Tier>& tiers, Host host) {
@@ -103,4 +97,4 @@ void Prepare(std::deque<Tier>& tiers, Host host) {
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::idastar

@@ -1,25 +1,23 @@
 #include "engines/idastar/view.h"
 
-#include <algorithm>
+#include "engines/patterns/distance_walk.h"
 
-#include "engines/patterns/descent.h"
-
-namespace puzzle {
+namespace puzzle::idastar {
 namespace {
 
-// The cell of each piece.
-using Whereabouts = std::array<uint8_t, kMaxTableCells>;
+using patterns::DistanceWalk, patterns::Placement;
+using CellOfEachPiece = std::array<uint8_t, patterns::kMaxTableCells>;
 
-Whereabouts Locate(const Position& position, Symmetry symmetry) {
+CellOfEachPiece FindPieces(const Position& position, Symmetry symmetry) {
   const Size size = position.size;
-  Whereabouts image;
+  CellOfEachPiece image;
   for (int cell = 0; cell < size.cells(); ++cell) image[cell] = symmetry.Apply(size, cell);
-  Whereabouts cells{};
+  CellOfEachPiece cells{};
   for (int cell = 0; cell < size.cells(); ++cell) cells[image[position.cells[cell]]] = image[cell];
   return cells;
 }
 
-Placement Place(const Pattern& pattern, const Whereabouts& cells) {
+Placement Place(const Pattern& pattern, const CellOfEachPiece& cells) {
   Placement placement;
   for (int tile = 0; tile < pattern.tiles; ++tile) {
     placement.Put(tile, cells[pattern.home.cell(tile)]);
@@ -27,67 +25,79 @@ Placement Place(const Pattern& pattern, const Whereabouts& cells) {
   return placement;
 }
 
-// The fields of tiles that the pattern lacks are all ones.
-uint32_t Pack(const Placement& placement, Size size) {
-  const int bits = ViewState::FieldBits(size);
+uint32_t Pack(const Placement& placement, int slot_bits) {
   uint32_t word = 0;
-  for (int tile = 0; tile < MaxPatternTiles(size); ++tile) {
-    word |= (placement.cell(tile) & ((1u << bits) - 1)) << bits * tile;
+  for (int tile = 0; tile < 32 / slot_bits; ++tile) {
+    word |= (placement.cell(tile) & ((1u << slot_bits) - 1)) << slot_bits * tile;
   }
   return word;
 }
 
-void LookUpTogether(const Position& position, std::span<const View> views, ViewState* states,
-                    std::span<Descent> descents) {
-  auto descent = descents.begin();
-  for (size_t v = 0; v < views.size(); ++v) {
-    const PatternTable& table = views[v].table;
-    const Whereabouts cells = Locate(position, views[v].symmetry);
-    const int blank = cells[position.blank_home];
-    states[v].summary = blank;
-    for (int p = 0; p < views[v].patterns(); ++p) {
-      const Pattern& pattern = table.layout->patterns()[p];
-      const Placement placement = Place(pattern, cells);
-      states[v].patterns[p] = Pack(placement, position.size);
-      *descent++ = Descent(table, pattern, placement, blank);
-    }
-  }
-  FinishDescents({descents.begin(), descent});
-  descent = descents.begin();
-  for (size_t v = 0; v < views.size(); ++v) {
-    for (int p = 0; p < views[v].patterns(); ++p) {
-      const uint32_t distance = descent++->moves();
-      states[v].summary += distance << ViewState::kEstimateShift |
-                           distance % 4 << (ViewState::kResidueShift + 2 * p);
-    }
-  }
-}
-
 }  // namespace
 
-void LookUp(const Position& position, std::span<const View> views, ViewState* states) {
-  constexpr size_t kTogether = 2;
-  std::array<Descent, kTogether * kMaxPatterns> descents;
-  for (size_t first = 0; first < views.size(); first += kTogether) {
-    const size_t count = std::min(kTogether, views.size() - first);
-    LookUpTogether(position, views.subspan(first, count), states + first, descents);
+void ViewState::Slide(Move move) {
+  const int bits = SlotBits(view.size());
+  const int old_blank = summary % (1 << kResidueShift);
+  const int blank = old_blank + view.size().Step(view.symmetry.Apply(move));
+  summary += blank - old_blank;
+  for (size_t p = 0; p < view.patterns().size(); ++p) {
+    const Pattern& pattern = view.patterns()[p];
+    Placement placement;
+    for (int tile = 0; tile < pattern.tiles; ++tile) {
+      const int cell = (placements[p] >> bits * tile) % (1 << bits);
+      placement.Put(tile, cell == blank ? old_blank : cell);
+    }
+    if ((placement.occupied() & patterns::Only(old_blank)) == 0) continue;  // No tile of it moved.
+    placements[p] = Pack(placement, bits);
+
+    // The distance has changed by one, and only one of the two candidates has this bit 1.
+    const int bit = view.table.Read(view.table.Locate(pattern, placement, blank));
+    const int shift = kResidueShift + 2 * p;
+    const int residue = summary >> shift & 3;
+    const int change = ((residue + 1) & 3) >> 1 == bit ? 1 : -1;
+    summary ^= (residue ^ ((residue + change) & 3)) << shift;
+    summary += change * (1 << kHeuristicShift);
   }
 }
 
-Moves ReadSolution(const Position& position, const PatternTable& table) {
-  constexpr int kUsualMost = 36;  // The hardest 4x2.
+ViewStates LookUp(const Position& position, std::span<const View> views) {
+  ViewStates states;
+  absl::InlinedVector<DistanceWalk, 2 * kMaxPatterns> walks;
+  for (const View& view : views) {
+    const CellOfEachPiece cells = FindPieces(position, view.symmetry);
+    ViewState& state = states.emplace_back(ViewState{view, cells[position.blank_home]});
+    for (size_t p = 0; p < view.patterns().size(); ++p) {
+      const Placement placement = Place(view.patterns()[p], cells);
+      state.placements[p] = Pack(placement, ViewState::SlotBits(position.size));
+      walks.emplace_back(view.table, view.patterns()[p], placement, cells[position.blank_home]);
+    }
+  }
+  patterns::FinishWalks(walks);
+  const DistanceWalk* walk = walks.data();
+  for (ViewState& state : states) {
+    for (size_t p = 0; p < state.view.patterns().size(); ++p) {
+      const uint32_t distance = walk++->moves();
+      state.summary += distance << ViewState::kHeuristicShift |
+                       distance % 4 << (ViewState::kResidueShift + 2 * p);
+    }
+  }
+  return states;
+}
+
+Moves ReadSolution(const Position& position, const patterns::PatternTable& table) {
+  constexpr int kHardest4x2 = 36;
   const Pattern& pattern = table.layout->patterns().front();
-  const Whereabouts cells = Locate(position, {});
+  const CellOfEachPiece cells = FindPieces(position, {});
   int blank = cells[position.blank_home];
   Moves moves;
-  moves.reserve(kUsualMost);
-  for (Descent descent(table, pattern, Place(pattern, cells), blank); !descent.done();) {
-    if (!descent.Step()) continue;
+  moves.reserve(kHardest4x2);
+  for (DistanceWalk walk(table, pattern, Place(pattern, cells), blank); !walk.done();) {
+    if (!walk.Step()) continue;
     // The four moves are in the order of their steps: -width, -1, 1, width.
-    const int step = descent.blank() - std::exchange(blank, descent.blank());
+    const int step = walk.blank() - std::exchange(blank, walk.blank());
     moves.push_back(static_cast<Move>((step >= -1) + (step >= 1) + (step > 1)));
   }
   return moves;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::idastar

@@ -1,45 +1,56 @@
-// One way to bound a board's distance: a partition's table, read through a symmetry of the goal.
+// A view is one way to bound a board's distance: a partition's table, read through a symmetry.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <span>
+#include <absl/container/inlined_vector.h>
 
+#include "engines/patterns/automaton.h"
 #include "engines/patterns/pattern_table.h"
 #include "engines/puzzle/position.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 
-// A plain value. What its table points to must outlive it.
+using patterns::Automaton, patterns::CohortIndex, patterns::kMaxPatterns, patterns::Pattern;
+
+inline constexpr int kMaxViews = 4;  // One search reads at most this many.
+
+// It is a plain value. What its table points to must outlive it.
 struct View {
-  PatternTable table;
+  patterns::PatternTable table;
   Symmetry symmetry;
 
-  int patterns() const { return static_cast<int>(table.layout->patterns().size()); }
+  const std::vector<Pattern>& patterns() const { return table.layout->patterns(); }
+  Size size() const { return table.layout->size(); }
 };
 
-// All that a search keeps of a board for one view: a summary word, then a word for each pattern.
+// Holds all that a search knows of a board in one view. Cells are those of the mirrored board.
 //
-// A pattern's word has a field for the cell of each of its tiles, in the mirrored board. The
-// summary has the blank's cell, from kResidueShift each pattern's distance modulo 4, and from
-// kEstimateShift the sum of those distances.
+//     summary:        | 31..20 heuristic | ... | 8..7 residue 1 | 6..5 residue 0 | 4..0 blank |
+//     placements[p]:  | ... | cell of tile 2 | cell of tile 1 | cell of tile 0 |
+//
+// The heuristic is the sum of the patterns' distances, and residue p is pattern p's distance modulo
+// 4. Each tile's cell takes a slot of SlotBits bits, and the slots without a tile are all ones.
 struct ViewState {
   static constexpr int kResidueShift = 5;
-  static constexpr int kEstimateShift = 20;
+  static constexpr int kHeuristicShift = 20;
 
-  static constexpr int FieldBits(Size size) { return CohortIndex::IsDirect(size) ? 4 : 5; }
+  static constexpr int SlotBits(Size size) { return CohortIndex::IsDirect(size) ? 4 : 5; }
 
+  View view;
   uint32_t summary = 0;
-  std::array<uint32_t, kMaxPatterns> patterns{};
+  std::array<uint32_t, kMaxPatterns> placements{};
 
-  int estimate() const { return static_cast<int>(summary >> kEstimateShift); }
+  int heuristic() const { return static_cast<int>(summary >> kHeuristicShift); }
+
+  // Makes a legal move, with one read of the table. This is the specification of lookup-inl.h.
+  void Slide(Move move);
 };
 
-// Looks a solvable position up in each view, which takes some microseconds, and writes as many
-// states.
-void LookUp(const Position& position, std::span<const View> views, ViewState* states);
+using ViewStates = absl::InlinedVector<ViewState, kMaxViews>;
 
-// A shortest solution, read straight from a table whose one pattern holds every tile.
-Moves ReadSolution(const Position& position, const PatternTable& table);
+// Looks a solvable position up in each view, which takes some microseconds.
+ViewStates LookUp(const Position& position, std::span<const View> views);
 
-}  // namespace puzzle
+// Reads a shortest solution straight from a table whose one pattern holds every tile.
+Moves ReadSolution(const Position& position, const patterns::PatternTable& table);
+
+}  // namespace puzzle::idastar

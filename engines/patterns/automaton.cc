@@ -4,36 +4,35 @@
 
 #include <array>
 #include <numeric>
-#include <vector>
 
 #include "engines/patterns/duplicates.h"
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
-constexpr size_t kFirstRow = 32;  // Past the start states, and on a cache line's boundary.
-constexpr size_t kStepsPerPoll = 1 << 12;
+constexpr size_t kFirstRow = 32;  // The rows start on the cache line after the initial states.
 constexpr int kRefused = -1;
 constexpr int kUnset = -2;
 
-// The state that each move leads to. A machine is a list of rows, and begins with one for each
-// cell.
+// A row holds the state that each move leads to. A machine begins with a row for each cell.
 using Row = std::array<int, kMoves.size()>;
-using Machine = std::vector<Row>;
+using Machine = BudgetVector<Row>;
 
+// This cap was chosen by hand. It sets the table's size, so it is part of the table's format.
 size_t MaxStates(Size size, size_t strings_per_cell) {
-  return size.cells() * (strings_per_cell / 16 + MoveString::kMaxLength);
+  constexpr size_t kStringsPerState = 16;
+  return size.cells() * (strings_per_cell / kStringsPerState + MoveString::kMaxLength);
 }
 
-// The prefixes of the duplicates, or of as many of the shortest as fit.
-Machine MakeTrie(Size size, const std::vector<MoveString>& duplicates, size_t max_states,
-                 BuildHost& host) {
+// Makes the trie of as many of the shortest duplicates as fit. Leaving some out only prunes less.
+Machine MakeTrie(Size size, const BudgetVector<MoveString>& duplicates, size_t max_states,
+                 Host host) {
   constexpr Row kEmpty = {kUnset, kUnset, kUnset, kUnset};
-  Machine trie(size.cells(), kEmpty);
+  Machine trie(size.cells(), kEmpty, host);
+  trie.reserve(max_states);
   size_t steps = 0;
   for (const MoveString& string : duplicates) {
-    if (trie.size() + string.length > max_states) break;
-    if (++steps % kStepsPerPoll == 0 && !host.Poll()) break;
+    if (trie.size() + string.length > max_states || !GoesOn(host, ++steps)) break;
     int state = string.start;
     for (int i = 0; i + 1 < string.length; ++i) {
       const int move = static_cast<int>(string[i]);
@@ -48,13 +47,14 @@ Machine MakeTrie(Size size, const std::vector<MoveString>& duplicates, size_t ma
   return trie;
 }
 
-// Aho and Corasick's construction: a move that leaves the trie goes where it would from the longest
-// suffix that is in it. Returns the states that can be reached, the shallowest first.
-std::vector<int> FollowSuffixes(Size size, Machine& trie, BuildHost& host) {
-  std::vector<int> order(size.cells());
+// This is Aho and Corasick's construction: a move that leaves the trie goes where it would from the
+// longest suffix in the trie. Returns the states that can be reached, the shallowest first.
+BudgetVector<int> FollowSuffixes(Size size, Machine& trie, Host host) {
+  BudgetVector<int> order(size.cells(), host);
+  order.reserve(trie.size());
   std::iota(order.begin(), order.end(), 0);
-  std::vector<int> suffixes(trie.size());
-  for (size_t i = 0; i < order.size() && (i % kStepsPerPoll != 0 || host.Poll()); ++i) {
+  BudgetVector<int> suffixes(trie.size(), host);
+  for (size_t i = 0; i < order.size() && GoesOn(host, i); ++i) {
     const int state = order[i];
     for (const Move move : kMoves) {
       const int m = static_cast<int>(move);
@@ -72,23 +72,23 @@ std::vector<int> FollowSuffixes(Size size, Machine& trie, BuildHost& host) {
   return order;
 }
 
-// Numbers the states so that two share a number if they allow the same strings, which keeps more of
-// the table in the cache. Moore's method: split classes by their successors until none splits.
-std::vector<int> MergeEqualStates(const Machine& machine, const std::vector<int>& states,
-                                  BuildHost& host) {
-  std::vector<int> classes(machine.size());
-  std::vector<int> refined(machine.size());
-  absl::flat_hash_map<Row, int> numbers;
-  for (size_t count = 0;; count = numbers.size()) {
-    numbers.erase(numbers.begin(), numbers.end());
+// Gives two states one number if they allow the same strings, so that more of the table stays in
+// the cache. This is Moore's algorithm: it splits classes by their successors until none splits.
+BudgetVector<int> Minimize(const Machine& machine, const BudgetVector<int>& states, Host host) {
+  BudgetVector<int> classes(machine.size(), host);
+  BudgetVector<int> refined(machine.size(), host);
+  for (size_t count = 0;;) {
+    absl::flat_hash_map<Row, int, absl::Hash<Row>, std::equal_to<>,
+                        BudgetAllocator<std::pair<const Row, int>>>
+        numbers(BucketsFor(states.size()), host);
     for (size_t i = 0; i < states.size(); ++i) {
-      if (i % kStepsPerPoll == 0 && !host.Poll()) return classes;
+      if (!GoesOn(host, i)) return classes;
       Row successors = machine[states[i]];
       for (int& next : successors) next = next == kRefused ? kRefused : classes[next];
       refined[states[i]] = numbers.try_emplace(successors, numbers.size()).first->second;
     }
     classes.swap(refined);
-    if (numbers.size() == count) return classes;
+    if (std::exchange(count, numbers.size()) == numbers.size()) return classes;
   }
 }
 
@@ -98,11 +98,11 @@ size_t Automaton::Words(Size size, size_t strings_per_cell) {
   return kFirstRow + MaxStates(size, strings_per_cell) * kMoves.size();
 }
 
-void Automaton::Fill(Size size, size_t strings_per_cell, BuildHost& host, uint32_t* words) {
+void Automaton::Fill(Size size, size_t strings_per_cell, Host host, uint32_t* words) {
   const size_t max_states = MaxStates(size, strings_per_cell);
   Machine machine = MakeTrie(size, FindDuplicates(size, strings_per_cell, host), max_states, host);
-  const std::vector<int> states = FollowSuffixes(size, machine, host);
-  const std::vector<int> classes = MergeEqualStates(machine, states, host);
+  const BudgetVector<int> states = FollowSuffixes(size, machine, host);
+  const BudgetVector<int> classes = Minimize(machine, states, host);
   if (!host.Poll()) return;
 
   const auto row_start = [&](int state) { return kFirstRow + classes[state] * kMoves.size(); };
@@ -114,12 +114,12 @@ void Automaton::Fill(Size size, size_t strings_per_cell, BuildHost& host, uint32
     return code;
   };
   for (int cell = 0; cell < size.cells(); ++cell) words[cell] = encode(cell);
-  for (const int state : states) {
+  for (size_t i = 0; i < states.size() && GoesOn(host, i); ++i) {
     for (size_t move = 0; move < kMoves.size(); ++move) {
-      const int next = machine[state][move];
-      if (next != kRefused) words[row_start(state) + move] = encode(next);
+      const int next = machine[states[i]][move];
+      if (next != kRefused) words[row_start(states[i]) + move] = encode(next);
     }
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

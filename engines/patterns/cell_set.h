@@ -1,14 +1,18 @@
-// Sets of cells of a board small enough for pattern tables.
+// What all table builds share: sets of cells on a small board, and the pace of their polls.
 #pragma once
 
 #include <bit>
 #include <cstdint>
 
+#include "engines/api/memory.h"
 #include "engines/puzzle/grid.h"
 
-namespace puzzle {
+namespace puzzle::patterns {
 
 inline constexpr int kMaxTableCells = 25;
+
+// Polls at every 2,048th step of a loop. The slowest steps take about 0.3 microseconds.
+inline bool GoesOn(Host host, size_t step) { return step % 2048 != 0 || host.Poll(); }
 
 // Bit c stands for cell c.
 using CellSet = uint32_t;
@@ -16,7 +20,7 @@ using CellSet = uint32_t;
 constexpr CellSet Only(int cell) { return CellSet{1} << cell; }
 constexpr int FirstCell(CellSet cells) { return std::countr_zero(cells); }
 
-// Which cells touch, on a board of up to kMaxTableCells. Immutable.
+// Says which cells touch, on a board of up to kMaxTableCells cells. It is immutable.
 class Adjacency {
  public:
   explicit Adjacency(Size size) : width_(size.width), all_(Only(size.cells()) - 1) {
@@ -27,16 +31,16 @@ class Adjacency {
   }
 
   CellSet all() const { return all_; }
-  // One colour of a chessboard: no two of them touch.
+  // Returns the cells of one colour of a chessboard, of which no two touch.
   CellSet dark() const { return dark_; }
 
-  // The cells one move from any of `cells`.
+  // Returns the cells that are one move from any of `cells`.
   CellSet Around(CellSet cells) const {
     const CellSet sideways = (cells & has_left_) >> 1 | (cells << 1 & has_left_);
     return sideways | cells >> width_ | (cells << width_ & all_);
   }
 
-  // Where a blank at `cell` can go without entering `occupied`.
+  // Returns the cells that a blank at `cell` can reach without entering `occupied`.
   CellSet Region(CellSet occupied, int cell) const {
     CellSet region = Only(cell);
     for (CellSet before = 0; region != before;) {
@@ -53,4 +57,4 @@ class Adjacency {
   CellSet dark_ = 0;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -4,12 +4,11 @@
 #include <array>
 #include <atomic>
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
-constexpr uint32_t kCohortsPerPoll = 4096;
-
-// The next set with as many cells in each row, counting like an odometer; 0 after the last.
+// Returns the next set with the same number of cells in each row, or 0 after the last. Rows advance
+// like an odometer's digits, each by Gosper's hack: the next larger number with as many bits set.
 CellSet NextInRows(Size size, CellSet cells) {
   const CellSet full = Only(size.width) - 1;
   for (int shift = 0; shift < size.cells(); shift += size.width) {
@@ -18,12 +17,13 @@ CellSet NextInRows(Size size, CellSet cells) {
     const CellSet carried = row + (row & -row);
     const CellSet next = carried | (row ^ carried) >> (FirstCell(row) + 2);
     if (next <= full) return cells ^ (row ^ next) << shift;
-    cells ^= (row ^ row >> FirstCell(row)) << shift;
+    cells ^= (row ^ row >> FirstCell(row)) << shift;  // This row wraps round to its first value.
   }
   return 0;
 }
 
-// Visits each set that adds `tiles` cells in the first `rows` rows to those of `first`'s kind.
+// Shares `tiles` among the first `rows` rows in every way, and visits each set with those counts.
+// `first` holds the cells given to the later rows so far, at the left of each row.
 template <typename Visit>
 bool ForEachSet(Size size, int rows, int tiles, CellSet first, const Visit& visit) {
   if (tiles == 0) {
@@ -95,7 +95,7 @@ size_t CohortIndex::Words(Size size, int max_tiles) {
   return kRankedStart + CountSetsUpTo(size.cells(), max_tiles) * kRankedRowWords;
 }
 
-void CohortIndex::Fill(Size size, int max_tiles, BuildHost& host, uint32_t* words) {
+void CohortIndex::Fill(Size size, int max_tiles, Host host, uint32_t* words) {
   if (!IsDirect(size)) FillRowStarts(size, max_tiles, words);
   const CohortIndex index(size, words);
   for (int tiles = 1; tiles <= max_tiles && tiles < size.cells(); ++tiles) {
@@ -109,9 +109,9 @@ void CohortIndex::Fill(Size size, int max_tiles, BuildHost& host, uint32_t* word
         const int cell = FirstCell(region);
         row[cell / 4] |= first_cohort << kRegionBits | (cohort - first_cohort) << cell % 4 * 3;
       }
-      return ++cohort % kCohortsPerPoll != 0 || host.Poll();
+      return GoesOn(host, ++cohort);
     });
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -1,82 +1,64 @@
 #include "engines/patterns/duplicates.h"
 
-#include <absl/hash/hash.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/numeric/int128.h>
 
-#include <algorithm>
 #include <atomic>
-#include <iterator>
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
-constexpr size_t kStringsPerPoll = 1 << 11;
 constexpr int kCellBits = 5;
 
-// A string that is no duplicate, and its effect.
-struct Walk {
-  absl::uint128 board;  // For each cell, the cell where its piece began, XOR the start.
+// What a string does to a board. For each cell, it holds the cell where that piece began, XOR the
+// blank's first cell. The blank is therefore 0.
+using Effect = absl::uint128;
+
+struct OpenString {
+  Effect effect;
   uint64_t moves;
   uint8_t length;
   uint8_t blank;
 };
 
-// Walks in the order in which they were added, no two with the same effect.
-class WalkSet {
- public:
-  WalkSet(size_t capacity, BuildHost& host)
-      : mask_(std::bit_ceil(2 * capacity) - 1), walks_(host, capacity), slots_(host, mask_ + 1) {}
-
-  size_t size() const { return size_; }
-  const Walk& operator[](size_t index) const { return walks_[index]; }
-
-  // False if the set has a walk with this effect.
-  bool Add(const Walk& walk) {
-    size_t slot = absl::Hash<absl::uint128>()(walk.board) & mask_;
-    for (; slots_[slot] != 0; slot = (slot + 1) & mask_) {
-      if (walks_[slots_[slot] - 1].board == walk.board) return false;
-    }
-    walks_[size_++] = walk;
-    slots_[slot] = size_;
-    return true;
-  }
-
- private:
-  size_t mask_;
-  size_t size_ = 0;
-  Scratch<Walk> walks_;
-  Scratch<uint32_t> slots_;  // One more than an index into walks_, or 0.
-};
-
-Walk Extend(const Walk& walk, Move move, int to) {
-  // The blank's own field is 0, so two XORs swap it with the tile's.
-  const absl::uint128 tile = walk.board >> kCellBits * to & ((1 << kCellBits) - 1);
-  return {walk.board ^ tile << kCellBits * to ^ tile << kCellBits * walk.blank,
-          walk.moves << 2 | static_cast<uint64_t>(move), static_cast<uint8_t>(walk.length + 1),
+OpenString Extend(const OpenString& string, Move move, int to) {
+  const Effect tile = string.effect >> kCellBits * to & ((1 << kCellBits) - 1);
+  return {string.effect ^ tile << kCellBits * to ^ tile << kCellBits * string.blank,
+          string.moves << 2 | static_cast<uint64_t>(move), static_cast<uint8_t>(string.length + 1),
           static_cast<uint8_t>(to)};
 }
 
-// The duplicates from `start` whose every prefix is none, in order. Breadth-first search meets the
-// strings in order, so the first to have an effect is the one to keep.
-std::vector<MoveString> DuplicatesFrom(Size size, uint8_t start, size_t limit, BuildHost& host) {
-  WalkSet walks(limit + kMoves.size(), host);
-  Walk empty{.blank = start};
+// Returns, in order, the duplicates from `start` that do not begin with a shorter duplicate.
+// Breadth-first search meets the strings in order, so the first with each effect is the one to
+// keep.
+BudgetVector<MoveString> DuplicatesFrom(Size size, uint8_t start, size_t max_strings, Host host) {
+  const size_t capacity = max_strings + kMoves.size();
+  absl::flat_hash_set<Effect, absl::Hash<Effect>, std::equal_to<>, BudgetAllocator<Effect>> seen(
+      BucketsFor(capacity), host);
+  BudgetVector<OpenString> queue(host);
+  queue.reserve(capacity);
+  OpenString& empty = queue.emplace_back(OpenString{.blank = start});
   for (int cell = 0; cell < size.cells(); ++cell) {
-    empty.board |= absl::uint128(cell ^ start) << kCellBits * cell;
+    empty.effect |= Effect(cell ^ start) << kCellBits * cell;
   }
-  walks.Add(empty);
+  seen.insert(empty.effect);
 
-  std::vector<MoveString> duplicates;
-  for (size_t i = 0; i < walks.size() && walks.size() <= limit; ++i) {
-    const Walk& walk = walks[i];
-    if (walk.length == MoveString::kMaxLength || (i % kStringsPerPoll == 0 && !host.Poll())) break;
+  BudgetVector<MoveString> duplicates(host);
+  for (size_t i = 0; i < queue.size() && queue.size() <= max_strings && GoesOn(host, i); ++i) {
+    const OpenString& string = queue[i];
+    if (string.length == MoveString::kMaxLength) break;
     for (const Move move : kMoves) {
-      const int to = size.Neighbor(walk.blank, move);
+      const int to = size.Neighbor(string.blank, move);
       // A longer string that ends by undoing a move contains the duplicate of those two moves.
-      const bool undoes = walk.length > 1 && Opposite(move) == static_cast<Move>(walk.moves & 3);
+      const bool undoes =
+          string.length > 1 && Opposite(move) == static_cast<Move>(string.moves & 3);
       if (to < 0 || undoes) continue;
-      const Walk next = Extend(walk, move, to);
-      if (!walks.Add(next)) duplicates.push_back({next.length, start, next.moves});
+      const OpenString next = Extend(string, move, to);
+      if (seen.insert(next.effect).second) {
+        queue.push_back(next);
+      } else {
+        duplicates.push_back({next.length, start, next.moves});
+      }
     }
   }
   return duplicates;
@@ -90,27 +72,26 @@ MoveString WithoutFirstMove(Size size, const MoveString& string) {
 
 }  // namespace
 
-std::vector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, BuildHost& host) {
-  std::vector<std::vector<MoveString>> by_start(size.cells());
+BudgetVector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, Host host) {
+  std::vector by_start(size.cells(), BudgetVector<MoveString>(host));
   std::atomic<int> done = 0;
-  host.ParallelFor(size.cells(), [&](size_t start) {
+  host.ParallelFor(size.cells(), [&](uint64_t start, int) {
     by_start[start] = DuplicatesFrom(size, start, strings_per_cell, host);
     host.ReportProgress(++done / (size.cells() + 1.0));
   });
 
-  std::vector<MoveString> minimal;
-  for (const std::vector<MoveString>& duplicates : by_start) {
-    if (!host.Poll()) return {};
-    std::vector<MoveString> kept;
-    std::ranges::copy_if(duplicates, std::back_inserter(kept), [&](const MoveString& string) {
-      const MoveString rest = WithoutFirstMove(size, string);
-      return !std::ranges::binary_search(by_start[rest.start], rest);
-    });
-    std::vector<MoveString> merged(minimal.size() + kept.size());
-    std::ranges::merge(minimal, kept, merged.begin());
-    minimal = std::move(merged);
+  BudgetVector<MoveString> minimal(host);
+  size_t steps = 0;
+  for (int length = 1; length <= MoveString::kMaxLength; ++length) {
+    for (const auto& list : by_start) {
+      for (const auto& string : std::ranges::equal_range(list, length, {}, &MoveString::length)) {
+        if (!GoesOn(host, steps++)) return minimal;
+        const MoveString rest = WithoutFirstMove(size, string);
+        if (!std::ranges::binary_search(by_start[rest.start], rest)) minimal.push_back(string);
+      }
+    }
   }
   return minimal;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -3,20 +3,19 @@
 
 #include <compare>
 #include <cstdint>
-#include <vector>
 
-#include "engines/patterns/build_host.h"
 #include "engines/patterns/cell_set.h"
 
-namespace puzzle {
+namespace puzzle::patterns {
 
-// Moves of the blank from a given cell. They sort by length, then by cell, then by moves.
+// A string is a list of the blank's moves from a given cell. Strings sort by length, then by cell,
+// then by moves.
 struct MoveString {
   static constexpr int kMaxLength = 32;
 
   uint8_t length = 0;
   uint8_t start = 0;
-  uint64_t moves = 0;  // Two bits each, the last move lowest.
+  uint64_t moves = 0;  // Each move takes two bits, and the last move is lowest.
 
   Move operator[](int i) const { return static_cast<Move>(moves >> 2 * (length - 1 - i) & 3); }
 
@@ -27,8 +26,12 @@ struct MoveString {
 // every board. The first in order of a board's shortest solutions therefore contains none.
 //
 // Returns, in order, the duplicates that contain no other, among about the first `strings_per_cell`
-// strings from each cell. Throws std::bad_alloc if the host refuses about 48 bytes for each
-// of those, on each thread.
-std::vector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, BuildHost& host);
+// strings from each cell. Throws std::bad_alloc if the host refuses about 70 bytes for each of
+// those, on each thread.
+BudgetVector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, Host host);
 
-}  // namespace puzzle
+// An Abseil table that is constructed with this many buckets holds `count` keys without growing.
+// It must not grow, because it would not survive the host's refusal of the memory.
+constexpr size_t BucketsFor(size_t count) { return count + count / 7 + 1; }
+
+}  // namespace puzzle::patterns

@@ -1,12 +1,12 @@
 #include "engines/patterns/partition.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <stdexcept>
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
 Partition Read(std::string_view drawing) {
@@ -75,8 +75,8 @@ Partition Partition::Mirrored(Symmetry symmetry) const {
   return {size_, images};
 }
 
-std::vector<Symmetry> Partition::Views() const {
-  std::vector<Symmetry> views;
+std::vector<Symmetry> Partition::DistinctSymmetries() const {
+  std::vector<Symmetry> symmetries;
   std::vector<Partition> images;
   for (const Symmetry symmetry : Symmetry::All()) {
     if (symmetry.Apply(size_) != size_ || symmetry.Apply(size_, blank_home_) != blank_home_) {
@@ -86,9 +86,9 @@ std::vector<Symmetry> Partition::Views() const {
     Partition image = Mirrored(symmetry.Inverse());
     if (std::ranges::count(images, image) > 0) continue;
     images.push_back(std::move(image));
-    views.push_back(symmetry);
+    symmetries.push_back(symmetry);
   }
-  return views;
+  return symmetries;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

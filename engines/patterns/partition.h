@@ -7,19 +7,19 @@
 
 #include "engines/patterns/cell_set.h"
 
-namespace puzzle {
+namespace puzzle::patterns {
 
 inline constexpr int kMaxPatterns = 6;
 
-// The most tiles in a pattern: as many as have their cells fit 32 bits.
+// The cells of a pattern's tiles must fit one 32-bit word, at 4 or 5 bits each.
 constexpr int MaxPatternTiles(Size size) { return size.cells() <= 16 ? 8 : 6; }
 
-// Whether boards of this size have pattern tables. A single line needs none.
+// Returns whether boards of this size have pattern tables. A single line needs none.
 constexpr bool HasTables(Size size) {
   return size.cells() <= kMaxTableCells && size.width > 1 && size.height > 1;
 }
 
-// Always covers every tile once, within the limits above. A plain value.
+// A partition always covers every tile once, within the limits above. It is a plain value.
 class Partition {
  public:
   // Reads a drawing such as "_ab-aab": rows joined by '-', with '_' on the blank's home and on each
@@ -31,7 +31,7 @@ class Partition {
 
   Size size() const { return size_; }
   int blank_home() const { return blank_home_; }
-  // In the order of their first cells.
+  // The patterns are in the order of their first cells.
   const std::vector<CellSet>& patterns() const { return patterns_; }
   int max_tiles() const;
 
@@ -40,9 +40,9 @@ class Partition {
   // `symmetry` must keep the size.
   Partition Mirrored(Symmetry symmetry) const;
 
-  // The symmetries that keep the size and the blank's home, one for each distinct image of this
-  // partition, the identity first. Each is another way to look a board up in the same tables.
-  std::vector<Symmetry> Views() const;
+  // Returns symmetries that keep the size and the blank's home: the identity, then one for each
+  // other image of this partition. Each is another way to look a board up in the same table.
+  std::vector<Symmetry> DistinctSymmetries() const;
 
   friend bool operator==(const Partition&, const Partition&) = default;
 
@@ -52,4 +52,4 @@ class Partition {
   int blank_home_ = 0;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -4,10 +4,10 @@
 #include <map>
 #include <string_view>
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
-// Chosen with tests/idastar/measure_partitions.cc, and drawn in docs/idastar.md.
+// These were chosen with engines/idastar/tools/measure_partitions.cc.
 constexpr std::string_view kMeasured[] = {
     "_aaa-aaaa-bbbb-bbbb",           "a_aa-aaaa-bbbb-bbbb",
     "aaaa-a_aa-bbbb-bbbb",           "_abbb-aabbb-aacdd-accdd-cccdd",
@@ -20,8 +20,8 @@ constexpr std::string_view kMeasured[] = {
     "_aabb-aaabb-acbbd-ccddd-cccdd",
 };
 
-// How far apart the tiles of each pattern are. Tiles that are near each other at home get in each
-// other's way the most, and only a pattern that holds both can see it.
+// Sums the squared distances within each pattern. Tiles whose homes are close obstruct each other
+// the most, and a table counts that only if they are in one pattern.
 int Spread(Size size, const std::vector<int>& cells, int max_tiles) {
   int spread = 0;
   for (int i = 0; i < std::ssize(cells); ++i) {
@@ -52,7 +52,7 @@ int Tighten(Size size, std::vector<int>& cells, int max_tiles) {
 
 // Sweeps the board in each of eight directions, cuts the sweep into patterns and tightens them.
 std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tiles) {
-  std::multimap<int, Partition> found;  // By spread.
+  std::multimap<int, Partition> found;  // The key is the spread.
   for (const Symmetry sweep : Symmetry::All()) {
     std::vector<int> cells(size.cells());
     for (int cell = 0; cell < size.cells(); ++cell) {
@@ -68,9 +68,10 @@ std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tile
   std::vector<Partition> distinct;
   for (const auto& entry : found) {
     const Partition& partition = entry.second;
-    const bool is_new = std::ranges::none_of(partition.Views(), [&](Symmetry view) {
-      return std::ranges::count(distinct, partition.Mirrored(view.Inverse())) > 0;
-    });
+    const bool is_new =
+        std::ranges::none_of(partition.DistinctSymmetries(), [&](Symmetry symmetry) {
+          return std::ranges::count(distinct, partition.Mirrored(symmetry.Inverse())) > 0;
+        });
     if (is_new) distinct.push_back(partition);
   }
   return distinct;
@@ -78,9 +79,9 @@ std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tile
 
 // More partitions pay for their memory only where searches are long enough to choose among them.
 size_t PartitionsWorthHolding(const Partition& first) {
-  constexpr size_t kEnoughViews = 8;
+  constexpr size_t kEnoughViews = 8;  // This is twice as many as one search uses, by choice.
   if (first.size().cells() <= 16 || first.max_tiles() < MaxPatternTiles(first.size())) return 1;
-  return std::max<size_t>(2, kEnoughViews / first.Views().size());
+  return std::max<size_t>(2, kEnoughViews / first.DistinctSymmetries().size());
 }
 
 }  // namespace
@@ -100,4 +101,4 @@ std::vector<Partition> ChoosePartitions(Size size, int blank_home, int max_tiles
   return {chosen.begin(), chosen.begin() + count};
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

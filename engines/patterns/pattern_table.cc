@@ -1,6 +1,8 @@
 #include "engines/patterns/pattern_table.h"
 
-namespace puzzle {
+#include <stdexcept>
+
+namespace puzzle::patterns {
 
 static_assert(std::endian::native == std::endian::little,
               "tables are written in 64-bit words and read in 32-bit ones");
@@ -12,8 +14,10 @@ TableLayout::TableLayout(const Partition& partition)
     for (; homes != 0; homes &= homes - 1) pattern.home.Put(pattern.tiles++, FirstCell(homes));
     pattern.first_bit = bits_;
     pattern.cohorts = CountCohorts(size_, pattern.tiles);
-    pattern.orders = (Factorial(pattern.tiles) + 63) / 64 * 64;
-    bits_ += pattern.cohorts * pattern.orders;
+    pattern.permutations = (Factorial(pattern.tiles) + 63) / 64 * 64;
+    const uint64_t end = bits_ + uint64_t{pattern.cohorts} * pattern.permutations;
+    if (end > UINT32_MAX) throw std::length_error("a partition's table must be below 512 MiB");
+    bits_ = end;
   }
   for (int cell = 0; cell < size_.cells(); ++cell) {
     for (CellSet around = adjacency_.Around(Only(cell)); around != 0; around &= around - 1) {
@@ -27,4 +31,4 @@ TableLayout::TableLayout(const Partition& partition)
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

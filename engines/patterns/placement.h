@@ -1,4 +1,4 @@
-// Where the tiles of one pattern are, and the rank of their order.
+// Where the tiles of one pattern are, and the rank of their permutation.
 #pragma once
 
 #include <array>
@@ -6,16 +6,16 @@
 
 #include "engines/patterns/cell_set.h"
 
-namespace puzzle {
+namespace puzzle::patterns {
 
 inline constexpr int kMaxPatternTiles = 8;
 
 constexpr uint32_t Factorial(int n) { return n <= 1 ? 1 : n * Factorial(n - 1); }
 
-// The cell of each tile of a pattern. A plain value.
+// Holds the cell of each tile of a pattern, in one byte each. It is a plain value.
 class Placement {
  public:
-  // The cell of a tile that the pattern does not have. It comes after every real cell.
+  // A tile that the pattern does not have lies here, after every real cell.
   static constexpr int kNowhere = 31;
 
   int cell(int tile) const { return static_cast<uint8_t>(cells_ >> 8 * tile); }
@@ -28,14 +28,18 @@ class Placement {
     occupied_ = (occupied_ & ~Only(from)) | Only(to);
   }
 
-  // Numbers the k! orders in which k tiles can lie in the same cells. It is the sum, over each tile
-  // i, of i! times the number of tiles before i that lie in a later cell.
-  uint32_t OrderRank() const {
+  // Numbers the k! permutations of k tiles in the same cells by their Lehmer code. Tile i's digit
+  // counts the tiles before it that lie in later cells, and weighs i!. For tiles in the cells
+  // 7, 2, 9, 4, the digits are 0, 1, 0, 2, and the rank is 1 * 1! + 0 * 2! + 2 * 3! = 13.
+  uint32_t PermutationRank() const {
     uint32_t rank = 0;
 #pragma GCC unroll 8
     for (int tile = kMaxPatternTiles - 1; tile > 0; --tile) {
+      // The addition compares all bytes at once: it carries into bit 7 of those with later cells.
       const uint64_t later = (cells_ + (127 - cell(tile)) * kEachByte) >> 7 & kEachByte;
-      rank = (rank + static_cast<uint8_t>(later * kEachByte >> 8 * (tile - 1))) * tile;
+      // The product holds the prefix sums of those flags, and byte `tile - 1` is the digit.
+      const uint8_t digit = later * kEachByte >> 8 * (tile - 1);
+      rank = (rank + digit) * tile;  // Horner's rule supplies the factorials.
     }
     return rank;
   }
@@ -49,4 +53,4 @@ class Placement {
   CellSet occupied_ = 0;
 };
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -6,13 +6,15 @@
 #include <numeric>
 #include <optional>
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
 constexpr size_t kMaxRowWords = Factorial(kMaxPatternTiles) / 64;
+// A task searches or copies this many words, which takes less than a millisecond.
 constexpr size_t kWordsPerTask = 1 << 13;
 constexpr size_t kWordsPerCopy = 1 << 17;
-constexpr uint32_t kStepsPerPoll = 1 << 11;
+// A row of k tiles spans roughly 1.5 k levels. Only the progress reports depend on this.
+constexpr double kLevelsPerTile = 1.5;
 
 using BitSquare = std::array<uint64_t, 64>;
 
@@ -32,7 +34,7 @@ void Transpose(BitSquare& square) {
   }
 }
 
-// Touches no word in which it has no bit to set.
+// It writes only the words in which it sets a bit, because the others may be another task's.
 void SetBits(uint64_t* words, size_t first_bit, uint64_t bits) {
   const uint64_t low = bits << first_bit % 64;
   const uint64_t high = bits >> 1 >> (63 - first_bit % 64);
@@ -40,7 +42,7 @@ void SetBits(uint64_t* words, size_t first_bit, uint64_t bits) {
   if (high != 0) words[first_bit / 64 + 1] |= high;
 }
 
-// A move that leads into a cohort. Counting the occupied cells in reading order, it takes a tile
+// An edge is a move into a cohort. Counting the occupied cells in reading order, it takes a tile
 // from place `from` to place `to`. These are equal for any sideways move.
 struct Edge {
   uint32_t source : 24;
@@ -48,17 +50,17 @@ struct Edge {
   uint32_t to : 4;
 };
 
-// The moves between the cohorts of some number of tiles, and what they do to the tiles' order.
+// Holds the moves between the cohorts of some number of tiles, and how they permute the tiles.
 class CohortGraph {
  public:
-  CohortGraph(Size size, int tiles, CohortIndex index, BuildHost& host)
+  CohortGraph(Size size, int tiles, CohortIndex index, Host host)
       : tiles_(tiles),
-        orders_(Factorial(tiles)),
+        permutations_(Factorial(tiles)),
         cohorts_(CountCohorts(size, tiles)),
         colours_(host, cohorts_),
         first_edges_(host, cohorts_ + 1),
         edges_(host, CountCellSets(size.cells(), tiles) * tiles * kMoves.size()),
-        reorderings_(host, size_t{orders_} * tiles * tiles) {
+        reorderings_(host, size_t{permutations_} * tiles * tiles) {
     ListEdges(size, index, host);
     ListReorderings(size, host);
   }
@@ -72,13 +74,14 @@ class CohortGraph {
     return {&edges_[first_edges_[cohort]], &edges_[first_edges_[cohort + 1]]};
   }
 
-  // The rank of each order after the tile in place `from` has gone to place `to`.
+  // Maps the rank of each permutation to its rank after the tile in place `from` has gone to place
+  // `to`.
   uint16_t* Reordering(int from, int to) const {
-    return &reorderings_[(from * tiles_ + to) * orders_];
+    return &reorderings_[(from * tiles_ + to) * permutations_];
   }
 
  private:
-  void ListEdges(Size size, CohortIndex index, BuildHost& host) {
+  void ListEdges(Size size, CohortIndex index, Host host) {
     const Adjacency adjacency(size);
     const auto place = [](CellSet occupied, int cell) -> uint32_t {
       return std::popcount(occupied & (Only(cell) - 1));
@@ -96,50 +99,51 @@ class CohortGraph {
       }
       colours_[cohort] = std::popcount(occupied & adjacency.dark()) % 2;
       first_edges_[++cohort] = count;
-      return cohort % kStepsPerPoll != 0 || host.Poll();
+      return GoesOn(host, cohort);
     });
   }
 
   // A tile that moves up or down passes at most width - 1 others.
-  void ListReorderings(Size size, BuildHost& host) {
+  void ListReorderings(Size size, Host host) {
     std::array<int, kMaxPatternTiles> order;
     std::iota(order.begin(), order.end(), 0);
     uint32_t count = 0;
     do {
       Placement before;
       for (int place = 0; place < tiles_; ++place) before.Put(order[place], 2 * place);
-      const uint32_t rank = before.OrderRank();
+      const uint32_t rank = before.PermutationRank();
       for (int from = 0; from < tiles_; ++from) {
         for (int to = from + 1; to < std::min(tiles_, from + size.width); ++to) {
           Placement after = before;
           after.Put(order[from], 2 * to + 1);
-          const uint32_t new_rank = after.OrderRank();
+          const uint32_t new_rank = after.PermutationRank();
           Reordering(from, to)[rank] = new_rank;
           Reordering(to, from)[new_rank] = rank;
         }
       }
-      if (++count % kStepsPerPoll == 0 && !host.Poll()) return;
+      if (!GoesOn(host, ++count)) return;
     } while (std::next_permutation(order.begin(), order.begin() + tiles_));
   }
 
   int tiles_;
-  uint32_t orders_;
+  uint32_t permutations_;
   uint32_t cohorts_;
-  Scratch<uint8_t> colours_;
-  Scratch<uint32_t> first_edges_;
-  Scratch<Edge> edges_;
-  Scratch<uint16_t> reorderings_;
+  ZeroedArray<uint8_t> colours_;
+  ZeroedArray<uint32_t> first_edges_;
+  ZeroedArray<Edge> edges_;
+  ZeroedArray<uint16_t> reorderings_;
 };
 
-// The search for one pattern. Levels alternate between the two colours of cohort, so one array
-// holds the last two: each row reads its neighbours' level, and replaces its own from the one
-// before. No row is read while it is written, so threads need no locks.
+// Searches breadth-first for one pattern. Levels alternate between the two colours of cohort, so
+// one array holds the last two. A row reads the last level from its neighbours, and overwrites its
+// own, which is the level before that. No row is read while it is written, so threads need no
+// locks.
 class LevelSearch {
  public:
-  LevelSearch(const CohortGraph& graph, const Pattern& pattern, BuildHost& host, uint64_t* table)
+  LevelSearch(const CohortGraph& graph, const Pattern& pattern, Host host, uint64_t* table)
       : graph_(graph),
         host_(host),
-        row_words_(pattern.orders / 64),
+        row_words_(pattern.permutations / 64),
         table_(table + pattern.first_bit / 64),
         levels_(host, graph.cohorts() * row_words_),
         in_use_(host, graph.cohorts()) {}
@@ -155,7 +159,7 @@ class LevelSearch {
     for (int distance = 1; host_.Poll(); ++distance) {
       const int colour = (graph_.colour(goal_cohort) + distance) % 2;
       std::atomic<size_t> rows_reached = 0;
-      host_.ParallelFor(tasks, [&](size_t task) {
+      host_.ParallelFor(tasks, [&](uint64_t task, int) {
         if (!host_.Poll()) return;
         const size_t end = std::min<size_t>((task + 1) * rows_per_task, graph_.cohorts());
         size_t reached = 0;
@@ -165,26 +169,25 @@ class LevelSearch {
         rows_reached += reached;
       });
       if (rows_reached == 0) return TransposeTable();
-      // A row of k tiles spans about 1.5 k levels.
       rows_done += rows_reached;
-      report(std::min(1.0, rows_done / (1.5 * graph_.tiles() * graph_.cohorts())));
+      report(std::min(1.0, rows_done / (kLevelsPerTile * graph_.tiles() * graph_.cohorts())));
     }
   }
 
  private:
-  // The search writes a row for each cohort, but the table has one for each order.
+  // The search writes a row for each cohort, but the table has one for each permutation.
   void TransposeTable() {
     const size_t cohorts = graph_.cohorts();
     const size_t words = cohorts * row_words_;
-    host_.ParallelFor((words + kWordsPerCopy - 1) / kWordsPerCopy, [&](size_t task) {
+    host_.ParallelFor((words + kWordsPerCopy - 1) / kWordsPerCopy, [&](uint64_t task, int) {
       if (!host_.Poll()) return;
       const size_t first = task * kWordsPerCopy;
       const size_t count = std::min(kWordsPerCopy, words - first);
       std::copy_n(table_ + first, count, &levels_[first]);
       std::fill_n(table_ + first, count, 0);
     });
-    // Each task writes 64 orders, which fill whole words.
-    host_.ParallelFor(row_words_, [&](size_t word) {
+    // Each task writes 64 permutations, which fill whole words.
+    host_.ParallelFor(row_words_, [&](uint64_t word, int) {
       for (size_t first = 0; first < cohorts; first += 64) {
         if (first % kWordsPerTask == 0 && !host_.Poll()) return;
         BitSquare square{};
@@ -192,13 +195,14 @@ class LevelSearch {
           square[i] = levels_[(first + i) * row_words_ + word];
         }
         Transpose(square);
-        for (size_t i = 0; i < 64; ++i)
+        for (size_t i = 0; i < 64; ++i) {
           SetBits(table_, (64 * word + i) * cohorts + first, square[i]);
+        }
       }
     });
   }
 
-  // Finds the cohort's orders at `distance`, and returns whether there are any.
+  // Finds the cohort's permutations at `distance`, and returns whether there are any.
   bool Advance(uint32_t cohort, int distance) {
     const std::span<const Edge> edges = graph_.EdgesInto(cohort);
     const auto is_live = [&](Edge edge) { return in_use_[edge.source]; };
@@ -228,27 +232,27 @@ class LevelSearch {
     }
     const uint16_t* reordering = graph_.Reordering(edge.from, edge.to);
     for (size_t i = 0; i < words; ++i, reordering += 64) {
-      for (uint64_t orders = source[i]; orders != 0; orders &= orders - 1) {
-        const unsigned rank = reordering[std::countr_zero(orders)];
+      for (uint64_t permutations = source[i]; permutations != 0; permutations &= permutations - 1) {
+        const unsigned rank = reordering[std::countr_zero(permutations)];
         reached[rank / 64] |= uint64_t{1} << rank % 64;
       }
     }
   }
 
   const CohortGraph& graph_;
-  BuildHost& host_;
+  Host host_;
   size_t row_words_;
   uint64_t* table_;
-  Scratch<uint64_t> levels_;
-  Scratch<bool> in_use_;  // Whether a row of levels_ has any bit set.
+  ZeroedArray<uint64_t> levels_;
+  ZeroedArray<bool> in_use_;  // Says whether each row of levels_ has any bit set.
 };
 
 }  // namespace
 
-void FillPatternTable(const TableLayout& layout, BuildHost& host, uint64_t* words) {
+void FillPatternTable(const TableLayout& layout, Host host, uint64_t* words) {
   const Size size = layout.size();
   const int max_tiles = std::ranges::max(layout.patterns(), {}, &Pattern::tiles).tiles;
-  const Scratch<uint32_t> index_words(host, CohortIndex::Words(size, max_tiles));
+  const ZeroedArray<uint32_t> index_words(host, CohortIndex::Words(size, max_tiles));
   CohortIndex::Fill(size, max_tiles, host, index_words.data());
   const CohortIndex index(size, index_words.data());
 
@@ -256,7 +260,7 @@ void FillPatternTable(const TableLayout& layout, BuildHost& host, uint64_t* word
   for (const Pattern& pattern : layout.patterns()) {
     if (!host.Poll()) return;
     if (!graph || graph->tiles() != pattern.tiles) graph.emplace(size, pattern.tiles, index, host);
-    const double bits = static_cast<double>(graph->cohorts()) * pattern.orders;
+    const double bits = static_cast<double>(graph->cohorts()) * pattern.permutations;
     LevelSearch(*graph, pattern, host, words)
         .Run(index.Find(pattern.home.occupied(), layout.blank_home()), [&](double fraction) {
           host.ReportProgress((pattern.first_bit + fraction * bits) / 8 / layout.bytes());
@@ -264,4 +268,4 @@ void FillPatternTable(const TableLayout& layout, BuildHost& host, uint64_t* word
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -2,12 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include "engines/puzzle/canonical.h"
 #include "engines/puzzle/goal.h"
 #include "tests/idastar/positions.h"
+#include "tests/idastar/table_hook.h"
 #include "tests/support/boards.h"
 #include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 namespace {
 
 const puzzle_engine& Engine() { return LoadEngine("idastar"); }
@@ -115,18 +117,42 @@ TEST_F(IdastarOn5x2, ReportsARefusalOfMemory) {
   EXPECT_LE(host.lower_bound(), kLength);
 }
 
+uint64_t MinMemory(const Board& board, const Board& goal) {
+  const Position position = Canonicalize(board, goal).position;
+  const auto problem = position.To<puzzle_problem>();
+  return Engine().min_memory(&problem);
+}
+
+TEST_F(IdastarOn5x2, NeedsNoMoreThanItsMinMemory) {
+  EXPECT_EQ(Length(board_, goal_, {.memory_bytes = MinMemory(board_, goal_)}), kLength);
+}
+
+TEST(Idastar, GoesOnWithOneThreadIfItHasOnlyItsMinMemory) {
+  Random random(7);
+  for (const Size size : {Size{6, 6}, {100, 100}}) {
+    const Board goal = MakeGoal(size);
+    const Board board = RandomBoard(goal, random);
+    constexpr uint64_t kPolls = 5000;
+    TestHost host({.threads = 8, .polls = kPolls, .memory_bytes = MinMemory(board, goal)});
+    EXPECT_EQ(host.Solve(Engine(), board, goal), PUZZLE_OK);
+    EXPECT_GT(host.polls(), kPolls);
+  }
+}
+
 TEST(Idastar, LeavesTrueBoundsWhereverItIsStopped) {
   Random random(4);
   // The first has no tables, and the second has its quick ones.
   for (const auto& [size, walk] : {std::pair(Size{7, 4}, 48), {{5, 4}, 70}}) {
     const Board goal = MakeGoal(size);
     const Board board = RandomWalk(goal, walk, random);
-    const int length = Length(board, goal, {.build_tables = true});
+    TestHost first;
+    first.Solve(WithTableHook(Engine(), BuildAtOnce), board, goal);
+    const int length = first.proven_length();
     ASSERT_GT(length, 0);
     for (const int threads : {1, 2}) {
       for (uint64_t polls = 0, stops = 0;; polls += 1 + polls / 3, ++stops) {
         TestHost host({.threads = threads, .polls = polls});
-        ASSERT_EQ(host.Solve(Engine(), board, goal), PUZZLE_OK);
+        ASSERT_EQ(host.Solve(WithTableHook(Engine(), NeverBuild), board, goal), PUZZLE_OK);
         ASSERT_LE(host.lower_bound(), length);
         ASSERT_LE(host.polls(), polls + 16) << "it went on after poll " << polls;
         if (host.proven_length() < 0) continue;
@@ -173,4 +199,4 @@ TEST(Idastar, EstimatesMoreForHarderBoards) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::idastar

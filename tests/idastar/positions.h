@@ -6,7 +6,7 @@
 #include "engines/puzzle/position.h"
 #include "engines/puzzle/random.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 
 // The tiles in order, around a blank at `blank_home`.
 inline Board GoalWithBlankAt(Size size, int blank_home) {
@@ -27,4 +27,4 @@ inline Position Shuffled(Size size, int blank_home, int walk, Random& random) {
   return position;
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::idastar

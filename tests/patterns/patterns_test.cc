@@ -1,66 +1,42 @@
+#include <absl/container/flat_hash_set.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <numeric>
 #include <set>
-#include <thread>
 
 #include "engines/patterns/automaton.h"
-#include "engines/patterns/descent.h"
+#include "engines/patterns/distance_walk.h"
+#include "engines/patterns/duplicates.h"
 #include "engines/patterns/partition_choice.h"
 #include "engines/patterns/table_builder.h"
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
 #include "tests/support/boards.h"
+#include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
-struct Workshop final : BuildHost {
-  bool Poll() override { return polls_left-- > 0; }
-  void ReportProgress(double fraction) override { EXPECT_TRUE(fraction >= 0 && fraction <= 1); }
-  void ParallelFor(size_t count, const std::function<void(size_t)>& task) override {
-    std::atomic<size_t> next = 0;
-    const auto work = [&] {
-      for (size_t index = next++; index < count; index = next++) task(index);
-    };
-    std::vector<std::jthread> helpers(threads - 1);
-    for (std::jthread& helper : helpers) helper = std::jthread(work);
-    work();
-  }
-  bool Reserve(size_t bytes) override {
-    if (reservations_left-- <= 0) return false;
-    reserved += bytes;
-    return true;
-  }
-  void Release(size_t bytes) override { reserved -= bytes; }
-
-  static constexpr int kPlenty = 1 << 30;
-  int threads = 1;
-  std::atomic<int> polls_left = kPlenty, reservations_left = kPlenty;
-  std::atomic<size_t> reserved = 0;
-};
-
 std::vector<uint32_t> MakeIndex(Size size, int max_tiles) {
-  Workshop host;
+  const TestHost host;
   std::vector<uint32_t> words(CohortIndex::Words(size, max_tiles));
-  CohortIndex::Fill(size, max_tiles, host, words.data());
+  CohortIndex::Fill(size, max_tiles, host.host(), words.data());
   return words;
 }
 
-std::vector<uint32_t> MakeTable(const TableLayout& layout, Workshop& host) {
+std::vector<uint32_t> MakeTable(const TableLayout& layout, const TestHost& host) {
   std::vector<uint64_t> wide(layout.bytes() / 8);
-  FillPatternTable(layout, host, wide.data());
+  FillPatternTable(layout, host.host(), wide.data());
   std::vector<uint32_t> words(layout.bytes() / 4);
   std::memcpy(words.data(), wide.data(), layout.bytes());
   return words;
 }
 
-std::vector<uint32_t> MakeAutomaton(Size size, size_t strings, Workshop& host) {
+std::vector<uint32_t> MakeAutomaton(Size size, size_t strings, const TestHost& host) {
   std::vector<uint32_t> words(Automaton::Words(size, strings));
-  Automaton::Fill(size, strings, host, words.data());
+  Automaton::Fill(size, strings, host.host(), words.data());
   return words;
 }
 
@@ -80,7 +56,7 @@ std::set<int> Reach(Size size, CellSet occupied, int blank) {
   return seen;
 }
 
-TEST(Placement, RanksEachOrderOnce) {
+TEST(Placement, RanksEachPermutationOnce) {
   for (const int tiles : {1, 3, 6, 8}) {
     std::vector<int> cells = {0, 2, 3, 9, 15, 16, 23, 24};
     cells.resize(tiles);
@@ -88,10 +64,16 @@ TEST(Placement, RanksEachOrderOnce) {
     do {
       Placement placement;
       for (int tile = 0; tile < tiles; ++tile) placement.Put(tile, cells[tile]);
-      ++uses.at(placement.OrderRank());
+      ++uses.at(placement.PermutationRank());
     } while (std::ranges::next_permutation(cells).found);
     EXPECT_EQ(std::ranges::count(uses, 1), Factorial(tiles));
   }
+}
+
+TEST(Placement, RanksTheExampleOfItsComment) {
+  Placement placement;
+  for (int tile = 0; const int cell : {7, 2, 9, 4}) placement.Put(tile++, cell);
+  EXPECT_EQ(placement.PermutationRank(), 13);
 }
 
 TEST(Cohorts, AreTheRegionsOfEverySetAndTheIndexFindsThem) {
@@ -145,7 +127,7 @@ TEST(PatternTable, HoldsItsLocalInvariants) {
     const Partition partition(drawing);
     const Size size = partition.size();
     const TableLayout layout(partition);
-    Workshop host;
+    const TestHost host;
     const std::vector<uint32_t> index = MakeIndex(size, partition.max_tiles());
     const std::vector<uint32_t> words = MakeTable(layout, host);
     const PatternTable table{&layout, CohortIndex(size, index.data()), words.data()};
@@ -161,10 +143,10 @@ TEST(PatternTable, HoldsItsLocalInvariants) {
           if (placement.cell(tile) == next) placement.Put(tile, blank);
         }
         blank = next;
-        Descent descent(table, pattern, placement, blank);
-        FinishDescents({&descent, 1});
-        ASSERT_EQ(std::abs(descent.moves() - distance), own_tile ? 1 : 0) << drawing;
-        distance = descent.moves();
+        DistanceWalk walk(table, pattern, placement, blank);
+        FinishWalks({&walk, 1});
+        ASSERT_EQ(std::abs(walk.moves() - distance), own_tile ? 1 : 0) << drawing;
+        distance = walk.moves();
         ASSERT_EQ(distance == 0,
                   placement == pattern.home &&
                       Reach(size, placement.occupied(), blank).contains(partition.blank_home()));
@@ -178,8 +160,8 @@ TEST(PatternTable, AWrongOneIsAnErrorAndNoEndlessWalk) {
   const std::vector<uint32_t> index = MakeIndex(layout.size(), 4);
   const std::vector<uint32_t> zeros(layout.bytes() / 4);
   const PatternTable table{&layout, CohortIndex(layout.size(), index.data()), zeros.data()};
-  Descent descent(table, layout.patterns()[0], layout.patterns()[1].home, 0);
-  EXPECT_THROW(FinishDescents({&descent, 1}), std::runtime_error);
+  DistanceWalk walk(table, layout.patterns()[0], layout.patterns()[1].home, 0);
+  EXPECT_THROW(FinishWalks({&walk, 1}), std::runtime_error);
 }
 
 // Tables on disk outlive the program. If this changes, raise the format in their keys.
@@ -190,8 +172,7 @@ TEST(Builds, GiveTheSameBytesOnAnyThreads) {
   };
   EXPECT_EQ(fingerprint(MakeIndex({6, 3}, 4)), 602'193'169u);
   for (const int threads : {1, 3}) {
-    Workshop host;
-    host.threads = threads;
+    const TestHost host({.threads = threads});
     EXPECT_EQ(fingerprint(MakeTable(TableLayout(Partition("_abb-aabb-aabb")), host)), 807'446'194u);
     EXPECT_EQ(fingerprint(MakeAutomaton({4, 3}, 2000, host)), 4'016'475'094u);
   }
@@ -199,24 +180,42 @@ TEST(Builds, GiveTheSameBytesOnAnyThreads) {
 
 TEST(Builds, StopAtAnyPollOrRefusalAndGiveTheirMemoryBack) {
   const TableLayout layout(Partition("_abb-aabb-accc"));
-  const auto build = [&](Workshop& host) {
+  const auto build = [&](const TestHost& host) {
     MakeTable(layout, host);
     MakeAutomaton(layout.size(), 300, host);
   };
-  Workshop whole;
+  const TestHost whole;
   build(whole);
-  for (int polls = 0; polls < Workshop::kPlenty - whole.polls_left; polls += 3) {
-    Workshop host;
-    host.polls_left = polls;
+  const uint64_t peak = whole.peak_memory();
+  for (uint64_t polls = 0; polls < whole.polls(); polls += 3) {
+    const TestHost host({.polls = polls, .memory_bytes = peak});
     build(host);
-    EXPECT_GT(host.polls_left, -40) << "it went on after poll " << polls;
-    EXPECT_EQ(host.reserved, 0);
+    EXPECT_LT(host.polls(), polls + 40) << "it went on after poll " << polls;
+    EXPECT_TRUE(host.host().Reserve(peak));
   }
-  for (int count = 0; count < Workshop::kPlenty - whole.reservations_left; ++count) {
-    Workshop host;
-    host.reservations_left = count;
+  for (uint64_t bytes = 0; bytes < peak; bytes += 1 + bytes / 16) {
+    const TestHost host({.memory_bytes = bytes});
     EXPECT_THROW(build(host), std::bad_alloc);
-    EXPECT_EQ(host.reserved, 0);
+    EXPECT_TRUE(host.host().Reserve(bytes));
+  }
+}
+
+TEST(Builds, OfAnAutomatonSurviveARefusalAtAnyPoint) {
+  const TestHost whole;
+  MakeAutomaton({4, 3}, 300, whole);
+  for (uint64_t bytes = 0; bytes < whole.peak_memory(); bytes += 64) {
+    const TestHost host({.memory_bytes = bytes});
+    EXPECT_THROW(MakeAutomaton({4, 3}, 300, host), std::bad_alloc);
+    EXPECT_TRUE(host.host().Reserve(bytes));
+  }
+}
+
+TEST(Builds, SizeTheirHashTablesSoThatTheyNeverGrow) {
+  for (size_t count = 1; count < 1000; ++count) {
+    absl::flat_hash_set<size_t> set(BucketsFor(count));
+    const size_t capacity = set.capacity();
+    for (size_t key = 0; key < count; ++key) set.insert(key);
+    ASSERT_EQ(set.capacity(), capacity) << count;
   }
 }
 
@@ -227,7 +226,7 @@ void Walk(Automaton automaton, Automaton::State state, const Board& board, int d
           Arrivals& arrivals) {
   ++arrivals[{board.tiles(), depth}];
   for (const Move move : kMoves) {
-    if (depth == max_depth || !Automaton::Allows(state, move)) continue;
+    if (depth == max_depth || (state & Bit(move)) == 0) continue;
     Board next = board;
     ASSERT_TRUE(next.Slide(move));
     Walk(automaton, automaton.Next(state, move), next, depth + 1, max_depth, arrivals);
@@ -236,7 +235,7 @@ void Walk(Automaton automaton, Automaton::State state, const Board& board, int d
 
 TEST(Automaton, LeavesAShortestPathToEveryBoardAndWhenDeepEnoughNoOther) {
   for (const size_t strings : {10, 100, 5000}) {
-    Workshop host;
+    const TestHost host;
     const std::vector<uint32_t> words = MakeAutomaton({3, 2}, strings, host);
     const Automaton automaton(words.data());
     for (const auto goal : {StandardGoal::kLast, StandardGoal::kFirst, StandardGoal::kSnail}) {
@@ -253,7 +252,7 @@ TEST(Automaton, LeavesAShortestPathToEveryBoardAndWhenDeepEnoughNoOther) {
     }
   }
 
-  Workshop host;
+  const TestHost host;
   const std::vector<uint32_t> words = MakeAutomaton({3, 3}, 4000, host);
   const Automaton automaton(words.data());
   const Board start = MakeGoal({3, 3});
@@ -277,10 +276,23 @@ TEST(Partition, ReadsAndDrawsItself) {
 }
 
 TEST(Partition, HasAViewForEachDistinctImage) {
-  EXPECT_EQ(Partition("_aaa-aaaa-bbbb-bbbb").Views().size(), 2);
-  EXPECT_EQ(Partition("_aab-aaab-aaab-bbbb").Views().size(), 1);
-  EXPECT_EQ(Partition("a_aa-aaaa-bbbb-bbbb").Views().size(), 1);
-  EXPECT_EQ(Partition("aab-a_b-abc").Views().size(), 8);
+  EXPECT_EQ(Partition("_aaa-aaaa-bbbb-bbbb").DistinctSymmetries().size(), 2);
+  EXPECT_EQ(Partition("_aab-aaab-aaab-bbbb").DistinctSymmetries().size(), 1);
+  EXPECT_EQ(Partition("a_aa-aaaa-bbbb-bbbb").DistinctSymmetries().size(), 1);
+  EXPECT_EQ(Partition("aab-a_b-abc").DistinctSymmetries().size(), 8);
+}
+
+TEST(PartitionChoice, ShipsFourteenDifferentPartitionsOf5x5) {
+  const std::vector<Partition> partitions = ChoosePartitions({5, 5}, 0, 6);
+  ASSERT_EQ(partitions.size(), 14);
+  for (const Partition& partition : partitions) {
+    const TableLayout layout(partition);
+    EXPECT_THAT(layout.patterns(), testing::Each(testing::Field(&Pattern::tiles, 6)));
+    EXPECT_EQ(layout.bytes() >> 20, 92);
+    const Partition mirrored = partition.Mirrored({.transpose = true});
+    EXPECT_EQ(std::ranges::count(partitions, partition), 1);
+    EXPECT_EQ(std::ranges::count(partitions, mirrored), mirrored == partition ? 1 : 0);
+  }
 }
 
 TEST(PartitionChoice, CoversEverySizeAndHome) {
@@ -305,4 +317,4 @@ TEST(PartitionChoice, CoversEverySizeAndHome) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::patterns

@@ -2,23 +2,24 @@
 //
 //     measure_partitions --walk 150 _aabb-aaabb-ccabb-ccddd-ccddd _aabb-aabbb-aabcc-dddcc-dddcc
 //
-// It counts the nodes of one pass over each board with each partition. Then it lists them in the
-// order in which to add them, if each board uses the best so far, as the engine's race lets it.
+// It counts the nodes of one iteration on each board with each partition. Then it lists them in the
+// order in which to add them, if each board uses the best so far, as view selection lets it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <cmath>
 
 #include "engines/idastar/catalog.h"
-#include "engines/idastar/view_race.h"
-#include "engines/patterns/partition_choice.h"
-#include "tests/idastar/positions.h"
+#include "engines/idastar/view_selection.h"
+#include "engines/puzzle/canonical.h"
+#include "engines/puzzle/random.h"
 #include "tests/support/test_host.h"
 
-namespace puzzle {
+namespace puzzle::idastar {
 namespace {
+
+using patterns::Partition;
 
 struct Options {
   std::vector<std::string> drawings;
@@ -31,46 +32,51 @@ struct Options {
 
 struct Trial {
   Position position;
-  int bound = 0;  // 0 until the first partition has set it.
+  int threshold = 0;  // The first partition sets it.
 };
 
 struct Result {
   std::string drawing;
-  std::vector<double> nodes;  // For each trial.
+  std::vector<double> nodes;  // There is a count for each trial.
 };
 
-double CountNodes(Trial& trial, const Tables& tables, uint64_t least_nodes) {
+double CountNodes(Trial& trial, const TierTables& tables, uint64_t least_nodes) {
   const PollFunction poll = [](uint64_t) { return true; };
   const TestHost idle;
-  const ViewRace race(trial.position, tables.views, tables.automaton, idle.host(), poll);
-  // A host of its own for each pass, so that a solution limits no other.
-  const auto count = [&](int bound) {
+  const ViewSelection selection(trial.position, tables.views, tables.automaton, idle.host(), poll);
+  // Each iteration has its own host, so that the solution of one does not narrow the next.
+  const auto count = [&](int threshold) {
     const TestHost host;
-    Pass pass(host.host(), poll, Limit::Exactly(bound));
-    pass.Run(race.tree());
-    return std::pair(pass.nodes() + 1, host.solution().has_value());
+    Iteration iteration(host.host(), poll, {threshold});
+    iteration.Run(selection.tree());
+    return std::pair(iteration.nodes() + 1, host.solution().has_value());
   };
-  // The first bound that takes enough nodes, or the last without a solution.
-  for (int bound = race.tree().Estimate(); trial.bound == 0; bound += 2) {
-    const auto [nodes, solved] = count(bound);
-    if (solved || nodes >= least_nodes) trial.bound = std::max(solved ? bound - 2 : bound, 1);
+  // The trial uses the first threshold that takes enough nodes, or the last without a solution.
+  for (int threshold = selection.tree().Heuristic(); trial.threshold == 0; threshold += 2) {
+    const auto [nodes, solved] = count(threshold);
+    if (solved || nodes >= least_nodes)
+      trial.threshold = std::max(solved ? threshold - 2 : threshold, 1);
   }
-  return static_cast<double>(count(trial.bound).first);
+  return static_cast<double>(count(trial.threshold).first);
 }
 
 Result Measure(const Partition& partition, std::vector<Trial>& trials, const Options& options) {
-  constexpr size_t kStringsPerCell = 30'000;
+  constexpr size_t kStringsPerCell = 30'000;  // This is the automaton of the strong 4x4 tier.
+  const Position& first = trials.front().position;
+  if (partition.size() != first.size || partition.blank_home() != first.blank_home) {
+    throw std::invalid_argument("the partitions must share one canonical size and blank's home");
+  }
   Tier tier(partition.size(), partition.blank_home(), partition.max_tiles(), kStringsPerCell,
             {partition});
   if (tier.IsExact()) throw std::invalid_argument("one pattern leaves nothing to search");
   const TestHost builder({.threads = options.threads});
-  const Tables tables = tier.Get(builder.host(), PUZZLE_TABLE_WAIT).value();
+  const TierTables tables = tier.Get(builder.host(), PUZZLE_TABLE_WAIT).value();
   Result result{partition.Drawing()};
   for (Trial& trial : trials) result.nodes.push_back(CountNodes(trial, tables, options.nodes));
   return result;
 }
 
-// The geometric mean, over the boards, of the smaller count.
+// Returns the geometric mean, over the boards, of the smaller count.
 double MeanOfBest(const std::vector<double>& a, const std::vector<double>& b) {
   double sum = 0;
   for (size_t i = 0; i < a.size(); ++i) sum += std::log(std::min(a[i], b[i]));
@@ -93,15 +99,17 @@ void PrintInOrderOfUse(std::vector<Result> results) {
 void Run(const Options& options) {
   const std::vector<Partition> partitions(options.drawings.begin(), options.drawings.end());
   const Size size = partitions.front().size();
-  const int home = partitions.front().blank_home();
-  for (const Partition& partition : partitions) {
-    if (partition.size() != size || partition.blank_home() != home) {
-      throw std::invalid_argument("the partitions must have the same size and blank's home");
-    }
-  }
+  std::vector<uint32_t> tiles(size.cells());
+  std::iota(tiles.begin(), tiles.end(), 0);
+  std::swap(tiles[0], tiles[partitions.front().blank_home()]);
+  const Board goal(size, tiles);
   Random random(options.seed);
   std::vector<Trial> trials(options.boards);
-  for (Trial& trial : trials) trial.position = Shuffled(size, home, options.walk, random);
+  for (Trial& trial : trials) {
+    const Board board =
+        options.walk > 0 ? RandomWalk(goal, options.walk, random) : RandomBoard(goal, random);
+    trial.position = Canonicalize(board, goal).position;
+  }
   std::vector<Result> results;
   results.reserve(partitions.size());
   for (const Partition& partition : partitions) {
@@ -111,20 +119,20 @@ void Run(const Options& options) {
 }
 
 }  // namespace
-}  // namespace puzzle
+}  // namespace puzzle::idastar
 
 int main(int argc, char** argv) try {
-  puzzle::Options options;
+  puzzle::idastar::Options options;
   CLI::App app("Counts the nodes that partitions need, as a geometric mean over seeded boards.");
   app.option_defaults()->always_capture_default();
   app.add_option("partitions", options.drawings, "Such as _aaa-aaaa-bbbb-bbbb")->required();
   app.add_option("--boards", options.boards, "How many")->check(CLI::PositiveNumber);
   app.add_option("--walk", options.walk, "Random moves from the goal; 0 for uniform boards");
   app.add_option("--seed", options.seed, "Of the boards");
-  app.add_option("--nodes", options.nodes, "The least that the first partition's pass takes");
+  app.add_option("--nodes", options.nodes, "The least that the first partition's iteration takes");
   app.add_option("--threads", options.threads, "For building tables")->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
-  puzzle::Run(options);
+  puzzle::idastar::Run(options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -1,25 +1,26 @@
-#include "engines/patterns/descent.h"
+#include "engines/patterns/distance_walk.h"
 
 #include <stdexcept>
 
-namespace puzzle {
+namespace puzzle::patterns {
 namespace {
 
-// Far above any pattern's distance. It keeps a wrong table from holding a walk for ever.
+// No pattern's distance comes near this. It ends a walk that a wrong table leads in circles.
 constexpr int kMaxPatternDistance = 500;
 
 }  // namespace
 
-Descent::Descent(const PatternTable& table, const Pattern& pattern, const Placement& placement,
-                 int blank)
-    : table_(&table), pattern_(&pattern), placement_(placement), blank_(blank), done_(false) {
+DistanceWalk::DistanceWalk(const PatternTable& table, const Pattern& pattern,
+                           const Placement& placement, int blank)
+    : table_(&table), pattern_(&pattern), placement_(placement), blank_(blank) {
   Fetch(placement_, blank_);
 }
 
-bool Descent::Step() {
+bool DistanceWalk::Step() {
   const int bit = table_->Read(entry_);
   if (residue_ < 0) {
-    // Each move takes one tile to a cell of the other colour, which gives bit 0.
+    // Each move takes one tile to a cell of the other colour, so the colours give bit 0 of the
+    // distance.
     const CellSet dark = table_->layout->adjacency().dark();
     const CellSet changed = (placement_.occupied() ^ pattern_->home.occupied()) & dark;
     residue_ = 2 * bit + __builtin_parity(changed);
@@ -39,7 +40,7 @@ bool Descent::Step() {
   return true;
 }
 
-void Descent::ListMoves() {
+void DistanceWalk::ListMoves() {
   const TableLayout& layout = *table_->layout;
   region_ = layout.adjacency().Region(placement_.occupied(), blank_);
   done_ = placement_ == pattern_->home && (region_ & Only(layout.blank_home())) != 0;
@@ -55,12 +56,13 @@ void Descent::ListMoves() {
   ProposeMove();
 }
 
-// Moves toward a tile's home come first: most of them lead down.
-void Descent::ProposeMove() {
+// Moves toward a tile's home are tried first, because most of them lower the distance.
+void DistanceWalk::ProposeMove() {
   const TableLayout& layout = *table_->layout;
   while (targets_ == 0) {
-    if (untried_ == 0 || moves_ > kMaxPatternDistance)
+    if (untried_ == 0 || moves_ > kMaxPatternDistance) {
       throw std::runtime_error("a pattern table is wrong");
+    }
     const int choice = std::countr_zero(untried_);
     untried_ &= untried_ - 1;
     tile_ = choice % kMaxPatternTiles;
@@ -75,20 +77,20 @@ void Descent::ProposeMove() {
   Fetch(proposal_, placement_.cell(tile_));
 }
 
-void Descent::Fetch(const Placement& placement, int blank) {
+void DistanceWalk::Fetch(const Placement& placement, int blank) {
   entry_ = table_->Locate(*pattern_, placement, blank);
   __builtin_prefetch(table_->words + entry_ / 32);
 }
 
-void FinishDescents(std::span<Descent> descents) {
+void FinishWalks(std::span<DistanceWalk> walks) {
   for (bool stepped = true; stepped;) {
     stepped = false;
-    for (Descent& descent : descents) {
-      if (descent.done()) continue;
-      descent.Step();
+    for (DistanceWalk& walk : walks) {
+      if (walk.done()) continue;
+      walk.Step();
       stepped = true;
     }
   }
 }
 
-}  // namespace puzzle
+}  // namespace puzzle::patterns
