@@ -98,6 +98,8 @@ std::deque<Tier::PartitionTable>& Tier::PartitionTables() {
 }
 
 std::optional<TierTables> Tier::Get(Host host, puzzle_table_mode mode) {
+  // The layouts need this count. It is made first, because nothing may poll inside call_once.
+  if (mode != PUZZLE_TABLE_PEEK && patterns::CountCohorts(size_, max_tiles_, host) == 0) return {};
   // The host holds whatever it returns until the call ends, so the large table is asked for last.
   const bool in_background = mode == PUZZLE_TABLE_LOAD || mode == PUZZLE_TABLE_BUILD;
   const uint32_t* index = index_.Get(host, mode);

@@ -19,11 +19,12 @@ class BorrowedStack {
   }
   ~BorrowedStack() {
     const std::scoped_lock lock(mutex_);
-    if (spares_.size() < max_spares_) spares_.push_back(std::move(stack_));
+    const bool has_grown = stack_->steps.capacity() > NodeStack::kUsualSteps;
+    if (spares_.size() < max_spares_ && !has_grown) spares_.push_back(std::move(stack_));
   }
 
   NodeStack& operator*() const { return *stack_; }
-  void ReserveGrowth() { memory_.Resize(NodeStack::Bytes(stack_->steps.size())); }
+  void ReserveGrowth() { memory_.Resize(NodeStack::Bytes(stack_->steps.capacity())); }
 
  private:
   static inline std::mutex mutex_;

@@ -1,5 +1,5 @@
-// The loop of IDA*. No other search code reports a lower bound, so every proof by search rests on
-// these lines, and on the promises of Tree, Cutoff and Iteration::Run.
+// The loop of IDA*. Unless an exact table gives the answer, every lower bound is reported here.
+// So a proof rests on these lines, and on the promises of Tree, Cutoff and Iteration::Run.
 #pragma once
 
 #include "engines/idastar/planner.h"

@@ -78,13 +78,17 @@ void ForEachCohort(Size size, int tiles, const std::function<bool(CellSet, CellS
   });
 }
 
-uint32_t CountCohorts(Size size, int tiles) {
+uint32_t CountCohorts(Size size, int tiles, std::optional<Host> host) {
   constexpr int kLimit = kMaxTableCells + 1;
   static std::atomic<uint32_t> known[kLimit][kLimit][kLimit];
   std::atomic<uint32_t>& answer = known[size.width][size.height][tiles];
   if (answer == 0) {
     uint32_t count = 0;
-    ForEachCohort(size, tiles, [&](CellSet, CellSet) { return ++count != 0; });
+    ForEachCohort(size, tiles, [&](CellSet, CellSet) {
+      ++count;
+      return !host || GoesOn(*host, count);
+    });
+    if (host && !host->Poll()) return 0;
     answer = count;
   }
   return answer;

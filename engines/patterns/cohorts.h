@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "engines/patterns/cell_set.h"
 
@@ -20,8 +21,9 @@ namespace puzzle::patterns {
 // Calls visit(occupied, region) for each cohort of `tiles` tiles in order, while it returns true.
 void ForEachCohort(Size size, int tiles, const std::function<bool(CellSet, CellSet)>& visit);
 
-// Takes some milliseconds for 6 tiles on 5x5, but remembers its answers. It is thread-safe.
-uint32_t CountCohorts(Size size, int tiles);
+// Takes some milliseconds for 6 tiles on 5x5, but remembers its answers. It is thread-safe. If it
+// is given a host, it polls, and returns 0 if it is stopped.
+uint32_t CountCohorts(Size size, int tiles, std::optional<Host> host = std::nullopt);
 
 // Reads the table that finds a cohort's number with one random read.
 //
