@@ -6,8 +6,8 @@
 
 namespace puzzle::idastar {
 
-// The constants are rough figures for one thread, set by hand. The exact size of a table would need
-// its cohorts counted, which an easy board should not wait for.
+// The constants are rough figures for one thread, with no measurement in the repository. A table's
+// exact size would need its cohorts counted, which an easy board should not wait for.
 TableAcquisition::TableAcquisition(Size size, int max_tiles, int rank) {
   constexpr double kSecondsPerTable = 2e-3, kSecondsToLoadByte = 1e-9, kSecondsToBuildByte = 40e-9;
   constexpr double kRegionsPerCellSet = 1.5;

@@ -40,7 +40,7 @@ TableSpec PartitionSpec(const patterns::Partition& partition, const patterns::Ta
 
 std::deque<Tier>* MakeTiers(Size size, int blank_home) {
   // An automaton from more strings prunes more, but takes more of the cache from short searches.
-  // These sizes were chosen by hand.
+  // These sizes are rough choices, with no measurement in the repository.
   constexpr size_t kQuickStrings = 4'000;
   const size_t strong_strings = size.cells() <= 16 ? 30'000 : 500'000;
   auto* tiers = new std::deque<Tier>;

@@ -5,8 +5,8 @@
 namespace puzzle::idastar {
 namespace {
 
-// These sizes were set by hand. Splitting lets threads share an iteration. On one thread it only
-// finds solutions sooner.
+// These sizes are rough choices, with no measurement in the repository. Splitting lets threads
+// share an iteration. On one thread it only finds solutions sooner.
 constexpr double kMinSecondsToShare = 1e-3;
 constexpr double kMinSecondsToOrder = 1e-2;
 // A subtree starts and ends with batches that are nearly empty, so it should not be too small.
@@ -47,7 +47,8 @@ bool Iteration::Poll(uint64_t nodes, uint64_t speculative_nodes) {
 // Divides the tree into about `count` subtrees, by dividing the one that looks largest each time.
 // Returns them nearest to the goal first, because those are the likeliest to hold a solution.
 std::vector<Subtree> Iteration::Split(const Tree& tree, size_t count, Reservation& memory) {
-  // A subtree looks larger if its root's depth plus heuristic is smaller, or else if it is higher.
+  // A subtree looks larger if its root's depth plus heuristic is smaller, and then if it is
+  // shallower.
   const auto cost = [](const Subtree& s) {
     return std::pair(s.path.size() + s.heuristic, s.path.size());
   };

@@ -23,10 +23,9 @@ inline Subtree ChildOf(Moves path, Move move, int heuristic) {
   return {std::move(path), heuristic};
 }
 
-// A tree may leave out paths, but never all of the shortest solutions. A node's heuristic is a
-// lower bound on the moves left, has their parity, and is 0 only at the goal. A tree's functions
-// may be called from many threads at once, and throw std::bad_alloc if the host refuses their
-// memory.
+// A tree may leave out paths, but never all of the shortest solutions. A node's heuristic never
+// exceeds the moves left, has their parity, and is 0 only at the goal. A tree's functions may run
+// on many threads at once. They throw std::bad_alloc if the host refuses their memory.
 class Tree {
  public:
   virtual ~Tree() = default;

@@ -169,7 +169,7 @@ KernelView::KernelView(const View& view, int first_word)
       pattern_count(static_cast<int>(view.patterns().size())) {
   const Size size = view.size();
   for (const Move move : kMoves) {
-    steps |= (size.Step(view.symmetry.Apply(move)) & 31u) << 8 * static_cast<int>(move);
+    offsets |= (size.Step(view.symmetry.Apply(move)) & 31u) << 8 * static_cast<int>(move);
   }
   for (int p = 0; p < pattern_count; ++p) {
     const Pattern& pattern = view.patterns()[p];

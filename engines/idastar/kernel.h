@@ -24,8 +24,8 @@ struct KernelView {
 
   const uint32_t* table;
   const uint32_t* cohorts;
-  int first_word;      // Its state starts at this word of a node.
-  uint32_t steps = 0;  // Byte m is what move m adds to the mirrored blank's cell, modulo 32.
+  int first_word;        // Its state starts at this word of a node.
+  uint32_t offsets = 0;  // Byte m is what move m adds to the mirrored blank's cell, modulo 32.
   int pattern_count;
   std::array<KernelPattern, kMaxPatterns> patterns{};
 };

@@ -27,13 +27,13 @@ template <int kBits>
 HWY_NOINLINE void Slide(const KernelView& view, Batch batch, NodeStack& stack) {
   constexpr uint32_t kEachSlot = kBits == 4 ? 0x11111111 : 0x02108421;
   const Words below_tops = All(kEachSlot * ((1 << (kBits - 1)) - 1));
-  const Words steps = All(view.steps);
+  const Words offsets = All(view.offsets);
   const int pattern_count = view.pattern_count;
   uint32_t* summaries = batch.column(view.first_word);
   for (int i = 0; i < batch.count; i += kLaneCount) {
     const Words move = Low(Read(batch.column(PackedNode::kAutomaton) + i), 3);
     const Words summary = Read(summaries + i);
-    const Words blank = Slot<kBits>(hn::Add(summary, hn::Shr(steps, hn::ShiftLeft<3>(move))), 0);
+    const Words blank = Slot<kBits>(hn::Add(summary, hn::Shr(offsets, hn::ShiftLeft<3>(move))), 0);
     const Words change = Slot<kBits>(hn::Xor(summary, blank), 0);
     Write(hn::Xor(summary, change), summaries + i);
 
@@ -45,8 +45,7 @@ HWY_NOINLINE void Slide(const KernelView& view, Batch batch, NodeStack& stack) {
       const KernelPattern& pattern = view.patterns[p];
       uint32_t* column = summaries + (1 + p) * NodeStack::kColumnLength + i;
       // The XOR zeroes the moved tile's slot. Adding all ones below each slot's top bit carries
-      // into that bit unless the lower bits are zero. So `top` marks that slot, if this pattern has
-      // it.
+      // into that bit unless the lower bits are zero. So `top` marks that slot, or is zero.
       const Words differ = hn::Xor(Read(column), blanks);
       const Words nonzero = hn::Or(hn::Add(hn::And(differ, below_tops), below_tops), differ);
       const Words top = hn::AndNot(nonzero, All(pattern.slot_tops));
@@ -102,8 +101,7 @@ HWY_INLINE Words PermutationRank(Words slots) {
   return rank;
 }
 
-// Stage 3 prefetches the set's row of the CohortIndex, and finds the permutation's row of the
-// table.
+// Stage 3 prefetches the set's row of the CohortIndex, and finds the permutation's table row.
 template <int kBits>
 HWY_NOINLINE void FindRows(const uint32_t* index, Batch batch, NodeStack& stack) {
   const uint32_t* high_starts = index + CohortIndex::kHighStart;

@@ -20,7 +20,7 @@ struct PackedNode {
 // The kernel works on the members directly. Call Reset first. It is not thread-safe.
 struct NodeStack {
   static constexpr int kMaxDepth = 500;  // No board with tables needs as many moves.
-  static constexpr int kBatch = 96;      // A round expands this many nodes. It was tuned by hand.
+  static constexpr int kBatch = 96;      // A round expands this many nodes, a rough optimum.
   // A batch starts at a multiple of this, so that its vectors do not straddle cache lines.
   static constexpr int kBatchAlignment = 8;
   static constexpr int kMaxChildren = 4 * (kBatch + kBatchAlignment);

@@ -59,7 +59,7 @@ double NodeForecast::Nodes(int threshold) const {
 }
 
 std::optional<IterationPlan> IterationPlanner::Plan(int threshold) {
-  constexpr double kMinNodesToProbe = 1e6, kProbeShare = 0.02;
+  constexpr double kMinNodesToProbe = 1e6, kProbeShare = 0.02, kForecastError = 2;
   if (!std::exchange(started_, true)) return Begin(threshold, kFirstIterationNodes);
   // There is still no forecast if the first iteration was cut short.
   if (forecast_.empty() && !Calibrate(threshold)) return std::nullopt;
@@ -67,7 +67,8 @@ std::optional<IterationPlan> IterationPlanner::Plan(int threshold) {
   const double nodes = forecast_.Nodes(threshold);
   if (strategy_.speculate && nodes > kMinNodesToProbe) {
     // An iteration that cannot finish proves nothing, so the probes then get all of the time.
-    Probe(Fits(nodes / 2) ? kProbeShare * nodes : host_.SecondsLeft() / seconds_per_node_);
+    const bool may_finish = Fits(nodes / kForecastError);
+    Probe(may_finish ? kProbeShare * nodes : host_.SecondsLeft() / seconds_per_node_);
     if (!GoesOn()) return std::nullopt;
   }
   return Begin(threshold);

@@ -27,8 +27,7 @@ puzzle_status OnSolve(const puzzle_problem* problem, const puzzle_host* host) {
           {.may_give_up = (problem->flags & PUZZLE_MAY_GIVE_UP) != 0});
   });
   if (status != PUZZLE_OUT_OF_MEMORY || host->threads == 1) return status;
-  // The host has set aside the memory for one thread, so the search goes on from its bounds with
-  // one.
+  // The host has set aside the memory for one thread, so the search resumes with only one.
   puzzle_host serial = *host;
   serial.threads = 1;
   serial.parallel_for = [](const puzzle_host* self, uint64_t count, puzzle_task task, void* data) {

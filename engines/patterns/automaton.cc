@@ -18,7 +18,7 @@ constexpr int kUnset = -2;
 using Row = std::array<int, kMoves.size()>;
 using Machine = BudgetVector<Row>;
 
-// This cap was chosen by hand. It sets the table's size, so it is part of the table's format.
+// This cap is a rough choice. It sets the table's size, so it is part of the table's format.
 size_t MaxStates(Size size, size_t strings_per_cell) {
   constexpr size_t kStringsPerState = 16;
   return size.cells() * (strings_per_cell / kStringsPerState + MoveString::kMaxLength);
@@ -50,12 +50,12 @@ Machine MakeTrie(Size size, const BudgetVector<MoveString>& duplicates, size_t m
 // This is Aho and Corasick's construction: a move that leaves the trie goes where it would from the
 // longest suffix in the trie. Returns the states that can be reached, the shallowest first.
 BudgetVector<int> FollowSuffixes(Size size, Machine& trie, Host host) {
-  BudgetVector<int> order(size.cells(), host);
-  order.reserve(trie.size());
-  std::iota(order.begin(), order.end(), 0);
+  BudgetVector<int> queue(size.cells(), host);
+  queue.reserve(trie.size());
+  std::iota(queue.begin(), queue.end(), 0);
   BudgetVector<int> suffixes(trie.size(), host);
-  for (size_t i = 0; i < order.size() && GoesOn(host, i); ++i) {
-    const int state = order[i];
+  for (size_t i = 0; i < queue.size() && GoesOn(host, i); ++i) {
+    const int state = queue[i];
     for (const Move move : kMoves) {
       const int m = static_cast<int>(move);
       const int fallback =
@@ -65,11 +65,11 @@ BudgetVector<int> FollowSuffixes(Size size, Machine& trie, Host host) {
         next = fallback;
       } else if (next != kRefused) {
         suffixes[next] = fallback;
-        order.push_back(next);
+        queue.push_back(next);
       }
     }
   }
-  return order;
+  return queue;
 }
 
 // Gives two states one number if they allow the same strings, so that more of the table stays in

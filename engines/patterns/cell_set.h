@@ -11,8 +11,11 @@ namespace puzzle::patterns {
 
 inline constexpr int kMaxTableCells = 25;
 
-// Polls at every 2,048th step of a loop. The slowest steps take about 0.3 microseconds.
-inline bool GoesOn(Host host, size_t step) { return step % 2048 != 0 || host.Poll(); }
+// A build calls this at each step of a loop. It polls often enough for steps of 0.5 microseconds.
+inline bool GoesOn(Host host, size_t step) {
+  constexpr size_t kStepsPerPoll = 2048;
+  return step % kStepsPerPoll != 0 || host.Poll();
+}
 
 // Bit c stands for cell c.
 using CellSet = uint32_t;

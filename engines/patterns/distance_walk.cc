@@ -19,8 +19,7 @@ DistanceWalk::DistanceWalk(const PatternTable& table, const Pattern& pattern,
 bool DistanceWalk::Step() {
   const int bit = table_->Read(entry_);
   if (residue_ < 0) {
-    // Each move takes one tile to a cell of the other colour, so the colours give bit 0 of the
-    // distance.
+    // Each move takes one tile to a cell of the other colour, so colours give the distance's bit 0.
     const CellSet dark = table_->layout->adjacency().dark();
     const CellSet changed = (placement_.occupied() ^ pattern_->home.occupied()) & dark;
     residue_ = 2 * bit + __builtin_parity(changed);

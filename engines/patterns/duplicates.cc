@@ -29,8 +29,7 @@ OpenString Extend(const OpenString& string, Move move, int to) {
 }
 
 // Returns, in order, the duplicates from `start` that do not begin with a shorter duplicate.
-// Breadth-first search meets the strings in order, so the first with each effect is the one to
-// keep.
+// Breadth-first search meets the strings in order, so it keeps the first with each effect.
 BudgetVector<MoveString> DuplicatesFrom(Size size, uint8_t start, size_t max_strings, Host host) {
   const size_t capacity = max_strings + kMoves.size();
   absl::flat_hash_set<Effect, absl::Hash<Effect>, std::equal_to<>, BudgetAllocator<Effect>> seen(

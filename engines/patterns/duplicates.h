@@ -8,8 +8,7 @@
 
 namespace puzzle::patterns {
 
-// A string is a list of the blank's moves from a given cell. Strings sort by length, then by cell,
-// then by moves.
+// A string holds the blank's moves from a start cell. Strings sort by length, start, then moves.
 struct MoveString {
   static constexpr int kMaxLength = 32;
 

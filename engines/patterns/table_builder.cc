@@ -74,8 +74,7 @@ class CohortGraph {
     return {&edges_[first_edges_[cohort]], &edges_[first_edges_[cohort + 1]]};
   }
 
-  // Maps the rank of each permutation to its rank after the tile in place `from` has gone to place
-  // `to`.
+  // Maps each permutation's rank to its rank after the tile in place `from` has gone to `to`.
   uint16_t* Reordering(int from, int to) const {
     return &reorderings_[(from * tiles_ + to) * permutations_];
   }
@@ -105,24 +104,24 @@ class CohortGraph {
 
   // A tile that moves up or down passes at most width - 1 others.
   void ListReorderings(Size size, Host host) {
-    std::array<int, kMaxPatternTiles> order;
-    std::iota(order.begin(), order.end(), 0);
+    std::array<int, kMaxPatternTiles> tile_at;
+    std::iota(tile_at.begin(), tile_at.end(), 0);
     uint32_t count = 0;
     do {
       Placement before;
-      for (int place = 0; place < tiles_; ++place) before.Put(order[place], 2 * place);
+      for (int place = 0; place < tiles_; ++place) before.Put(tile_at[place], 2 * place);
       const uint32_t rank = before.PermutationRank();
       for (int from = 0; from < tiles_; ++from) {
         for (int to = from + 1; to < std::min(tiles_, from + size.width); ++to) {
           Placement after = before;
-          after.Put(order[from], 2 * to + 1);
+          after.Put(tile_at[from], 2 * to + 1);
           const uint32_t new_rank = after.PermutationRank();
           Reordering(from, to)[rank] = new_rank;
           Reordering(to, from)[new_rank] = rank;
         }
       }
       if (!GoesOn(host, ++count)) return;
-    } while (std::next_permutation(order.begin(), order.begin() + tiles_));
+    } while (std::next_permutation(tile_at.begin(), tile_at.begin() + tiles_));
   }
 
   int tiles_;
@@ -136,8 +135,7 @@ class CohortGraph {
 
 // Searches breadth-first for one pattern. Levels alternate between the two colours of cohort, so
 // one array holds the last two. A row reads the last level from its neighbours, and overwrites its
-// own, which is the level before that. No row is read while it is written, so threads need no
-// locks.
+// own, which is the level before that. No row is read while it is written, so it needs no locks.
 class LevelSearch {
  public:
   LevelSearch(const CohortGraph& graph, const Pattern& pattern, Host host, uint64_t* table)
