@@ -63,7 +63,8 @@ void ViewSelection::Run(std::span<const View> views, int threshold, NodeForecast
     candidates.push_back({LookUp(position_, {&view, 1}).front(), candidates.size()});
     if (!poll_(0)) return;
   }
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& c) { return -c.state.heuristic(); });
+  std::ranges::sort(candidates, {},
+                    [](const Candidate& c) { return std::pair(-c.state.heuristic(), c.index); });
   while (threshold > candidates.front().state.heuristic() &&
          forecast.Nodes(threshold) * views.size() > kShareOfOneRanking * nodes) {
     threshold -= 2;
