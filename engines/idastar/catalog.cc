@@ -71,8 +71,7 @@ Tier::PartitionTable::PartitionTable(const patterns::Partition& partition, int r
       spec(PartitionSpec(partition, layout)),
       acquisition(partition.size(), partition.max_tiles(), rank) {}
 
-void Tier::PartitionTable::AddViews(CohortIndex index, const uint32_t* words,
-                                    std::vector<View>& views) const {
+void Tier::PartitionTable::AddViews(CohortIndex index, const uint32_t* words, Views& views) const {
   for (const Symmetry symmetry : symmetries) views.push_back({{&layout, index, words}, symmetry});
 }
 
@@ -114,8 +113,8 @@ std::optional<TierTables> Tier::Get(Host host, puzzle_table_mode mode) {
   return tables;
 }
 
-std::vector<View> Tier::CollectViews(const TierTables& held, Host host, double seconds) {
-  std::vector<View> views = held.views;
+Views Tier::CollectViews(const TierTables& held, Host host, double seconds) {
+  Views views = held.views;
   for (size_t rank = 1; rank < PartitionTables().size(); ++rank) {
     PartitionTable& table = partition_tables_[rank];
     const uint32_t* words = table.spec.Get(host, table.acquisition.Charge(seconds));

@@ -20,10 +20,12 @@ struct TableSpec {
   const uint32_t* Get(Host host, puzzle_table_mode mode) const;
 };
 
+using Views = absl::InlinedVector<View, 2>;
+
 // The host keeps these tables until the call that got them ends.
 struct TierTables {
-  Automaton automaton;      // An exact tier has no automaton.
-  std::vector<View> views;  // These are the views of the first partition.
+  Automaton automaton;  // An exact tier has no automaton.
+  Views views;          // These are the views of the first partition.
 };
 
 // A tier is the tables of one strength: a cohort index, an automaton, and one or more partitions. A
@@ -42,14 +44,14 @@ class Tier {
   std::optional<TierTables> Get(Host host, puzzle_table_mode mode);
   // Returns the views in `held`, and those of each further partition that is in memory. It charges
   // `seconds` to the acquisition of each.
-  std::vector<View> CollectViews(const TierTables& held, Host host, double seconds);
+  Views CollectViews(const TierTables& held, Host host, double seconds);
   // Waits for its tables until the host refuses one. Returns whether a search can use the tier.
   bool Prepare(Host host);
 
  private:
   struct PartitionTable {
     PartitionTable(const patterns::Partition& partition, int rank);
-    void AddViews(CohortIndex index, const uint32_t* words, std::vector<View>& views) const;
+    void AddViews(CohortIndex index, const uint32_t* words, Views& views) const;
 
     patterns::TableLayout layout;
     std::vector<Symmetry> symmetries;

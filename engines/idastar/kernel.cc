@@ -53,8 +53,8 @@ void Prune(const KernelTask& task, const Cutoff& cutoff, Batch& batch, NodeStack
     FindCells<kBits>(batch, stack);
     FindRows<kBits>(view.cohorts, batch, stack);
     FindEntries<kBits>(view, batch, stack);
-    // Most nodes that get this far survive, and will need their next state.
-    for (int i = 0; &view == &task.views.back() && i < batch.count; ++i) {
+    // Most nodes that reach the last view survive, and will need their next state.
+    for (int i = 0, end = &view == &task.views.back() ? batch.count : 0; i < end; ++i) {
       hwy::Prefetch(task.automaton.words() + batch.column(PackedNode::kAutomaton)[i]);
     }
     UpdateHeuristics(view, cutoff, batch, stack);

@@ -15,7 +15,7 @@ void ProveWithTables(const Position& position, Tier& tier, const TierTables& tab
   strategy.improve_tree = [&](int threshold, NodeForecast& forecast) {
     const double nodes = forecast.Nodes(threshold);
     if (!selection.IsDue(nodes)) return;
-    const auto views = tier.CollectViews(tables, host, nodes * PatternTree::kSecondsPerNode);
+    const Views views = tier.CollectViews(tables, host, nodes * PatternTree::kSecondsPerNode);
     // There is nothing to choose if the tree already reads every view.
     if (views.size() > std::min<size_t>(tables.views.size(), 2)) {
       selection.Run(views, threshold, forecast);

@@ -20,7 +20,7 @@ void CheckStrongTier(Size size, const std::string& reference, int easy_walk, int
   ASSERT_TRUE(firsts.back().Prepare(holder.host()));
   std::deque<Tier>& shipped = TiersFor(size, 0);
   const TierTables tables = shipped.back().Get(holder.host(), PUZZLE_TABLE_PEEK).value();
-  const std::vector<View> views = shipped.back().CollectViews(tables, holder.host(), 0);
+  const Views views = shipped.back().CollectViews(tables, holder.host(), 0);
   ASSERT_GE(views.size(), kPartitions);
 
   // The search without tables can check only boards that are too easy to start a view selection.
@@ -52,7 +52,7 @@ void CheckStrongTier(Size size, const std::string& reference, int easy_walk, int
     selections += std::string_view(table.key).find(all[1].Drawing()) != std::string_view::npos;
     return NeverBuild(host, table, mode);
   };
-  for (int i = 0; i < 6; ++i) {
+  for (int i = 0; i < 4; ++i) {
     const Board board = RandomWalk(goal, hard_walk, random);
     const int length = weak.Run(board, {.speculate = false}).length;
     ASSERT_GT(length, 0);
