@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(puzzle VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Sliding-tile puzzle solver")
 
 option(PUZZLE_TESTS "Build the tests and benchmarks" OFF)
-option(PUZZLE_TOOLS "Build the tools that tune the engines" ${PUZZLE_TESTS})
+option(PUZZLE_TOOLS "Build the tools that tune the engines" OFF)
 option(PUZZLE_RPC "Build what needs gRPC: puzzled and puzzle" ON)
 set(PUZZLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 

@@ -15,7 +15,7 @@ endif()
 if(PUZZLE_TOOLS)
   find_package(CLI11 REQUIRED)
   add_executable(anytime_train tools/train.cc)
-  target_link_libraries(anytime_train PRIVATE anytime_model test_support CLI11::CLI11)
+  target_link_libraries(anytime_train PRIVATE anytime_model daemon_host CLI11::CLI11)
   # It spends its time in the libraries, and CLI11 is slow to optimise.
   target_compile_options(anytime_train PRIVATE -O0)
 endif()

@@ -116,9 +116,8 @@ class GatherEvaluator : public Evaluator {
 }  // namespace
 
 void Gather(Host host, PartialSolution& solution, const BeamBudget& budget) {
-  constexpr double kNearDistance =
-      2.5;                          // Once tiles are this near on average, sweeping is cheaper.
-  constexpr double kMinGain = 0.1;  // A round must gain this share of what is usual.
+  constexpr double kNearDistance = 2.5;  // From this mean distance on, sweeping is cheaper.
+  constexpr double kMinGain = 0.1;       // A round must gain this share of what is usual.
   constexpr double kLevelsPerDistance = 1.5;
   constexpr int kRoundLength = 5;  // A round has this many times width + height moves.
   constexpr int kPatience = 4;     // It gives up after about this many moves a cell without a gain.

@@ -126,12 +126,13 @@ struct BudgetAllocator {
 
   void deallocate(T* block, size_t count) {
     const size_t bytes = Footprint(count);
-    bytes < kLargeBlock ? std::allocator<T>().deallocate(block, count) : Pages::Unmap(block, bytes);
+    bytes < kLargeBlock ? std::allocator<T>().deallocate(block, count)
+                        : Pages::Unmap(static_cast<void*>(block), bytes);
     host.Release(bytes);
   }
 
   static size_t Footprint(size_t count) {
-    const size_t bytes = count * sizeof(T);
+    const size_t bytes = count * sizeof(T);  // NOLINT(bugprone-sizeof-expression)
     return bytes < kLargeBlock ? bytes : Pages::Footprint(bytes);
   }
 

@@ -15,8 +15,8 @@ struct KernelPattern {
 
   uint32_t slot_tops;  // The top bit is set in each slot that holds a tile.
   uint32_t first_bit;
-  uint32_t
-      shape;  // | 31..8 cohorts | 7..3 place of its residue in the summary | 2..0 empty slots |
+  // | 31..8 cohorts | 7..3 place of its residue in the summary | 2..0 empty slots |
+  uint32_t shape;
 };
 
 struct KernelView {

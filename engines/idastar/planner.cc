@@ -36,8 +36,7 @@ double AdjustedHorizon(double horizon, const Iteration& iteration) {
 // A probe keeps the nodes below a line from `margin` above the root's heuristic to a solution of
 // `length` moves. Those nodes spend their slack no faster than a solution tends to.
 Speculation ProbeLine(int heuristic, int margin, int length) {
-  constexpr double kExactHeuristics =
-      12;  // Smaller heuristics are mostly exact, and need no slack.
+  constexpr double kExactHeuristics = 12;  // Smaller ones are mostly exact, and need no slack.
   const double exact = std::min(kExactHeuristics, heuristic / 2.0);
   const double slope = (heuristic + margin - exact) / (length - exact);
   return {length, (heuristic + margin) * Speculation::kOne,

@@ -3,11 +3,11 @@
 
 #include "daemon/host/engine_call.h"
 #include "daemon/host/failure.h"
-#include "daemon/host/run_job.h"
 #include "daemon/solving/prepare.h"
 #include "daemon/solving/search.h"
 #include "engines/puzzle/goal.h"
 #include "tests/support/boards.h"
+#include "tests/support/run_job.h"
 
 namespace puzzle::daemon {
 namespace {

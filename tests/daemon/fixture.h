@@ -6,7 +6,7 @@
 
 #include <cstdlib>
 
-#include "daemon/host/run_job.h"
+#include "tests/support/run_job.h"
 
 namespace puzzle::daemon {
 

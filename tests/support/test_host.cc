@@ -2,19 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include "daemon/host/run_job.h"
+#include "tests/support/run_job.h"
 
 namespace puzzle {
-namespace {
-
-daemon::RequestContext& WithLimits(daemon::RequestContext& context, const TestLimits& limits) {
-  context.threads = limits.threads;
-  context.Narrow({limits.seconds});
-  context.LimitWorkingMemory(limits.memory_bytes);
-  return context;
-}
-
-}  // namespace
 
 const puzzle_engine& LoadEngine(const std::string& name) {
   return *TestHost::runtime().registry.Find(name);
@@ -34,30 +24,35 @@ daemon::Runtime& TestHost::runtime() {
   return runtime;
 }
 
-TestHost::TestHost(const TestLimits& limits)
-    : limits_(limits), plain_call_(WithLimits(context_, limits)) {
-  Wrap(plain_call_.abi());
+TestHost::TestHost(const TestLimits& limits) : limits_(limits) {
+  context_.threads = limits.threads;
+  context_.Narrow({limits.seconds});
+  context_.LimitWorkingMemory(limits.memory_bytes);
+  Wrap(plain_call_.emplace(this).abi());
+}
+
+TestHost& TestHost::OwnerOf(const puzzle_host* host) {
+  return *dynamic_cast<Owned&>(*static_cast<daemon::EngineCall*>(host->host_data)).owner;
 }
 
 void TestHost::Wrap(const puzzle_host* real) {
-  abi_ = {*real, real, this};
+  real_ = real;
+  abi_ = *real;
   abi_.poll = [](const puzzle_host* host, uint64_t nodes) {
-    const Abi& abi = *static_cast<const Abi*>(host);
-    if (++abi.owner->polls_ > abi.owner->limits_.polls)
-      abi.owner->context_.caller()->cancelled = true;
-    return abi.real->poll(abi.real, nodes);
+    TestHost& self = OwnerOf(host);
+    if (++self.polls_ > self.limits_.polls) self.context_.caller()->cancelled = true;
+    return self.real_->poll(host, nodes);
   };
   abi_.table = [](const puzzle_host* host, const puzzle_table* table, puzzle_table_mode mode) {
-    const Abi& abi = *static_cast<const Abi*>(host);
-    const bool may_start = mode == PUZZLE_TABLE_WAIT || abi.owner->limits_.build_tables;
-    return abi.real->table(abi.real, table, may_start ? mode : PUZZLE_TABLE_PEEK);
+    return OwnerOf(host).real_->table(host, table,
+                                      mode == PUZZLE_TABLE_WAIT ? mode : PUZZLE_TABLE_PEEK);
   };
   // Only a job gets helpers, and a test may call an engine's parts from its own thread.
   abi_.parallel_for = [](const puzzle_host* host, uint64_t count, puzzle_task task,
                          void* argument) {
-    const Abi& abi = *static_cast<const Abi*>(host);
-    const auto loop = [&] { abi.real->parallel_for(abi.real, count, task, argument); };
-    abi.owner->in_job_ || abi.threads == 1 ? loop() : RunAsJob(abi.owner->context_, loop);
+    TestHost& self = OwnerOf(host);
+    const auto loop = [&] { self.real_->parallel_for(host, count, task, argument); };
+    self.in_job_ || host->threads == 1 ? loop() : RunAsJob(self.context_, loop);
   };
 }
 
@@ -67,7 +62,7 @@ puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, c
   daemon::Bounds bounds(board, goal, target);
   const auto problem = bounds.canonical().position.To<puzzle_problem>(limits_.flags);
   const auto solve = [&] {
-    return daemon::SolveCall(context_, bounds).Run("engine", "under test", [&](auto* real) {
+    return SolveCall(this, bounds).Run("engine", "under test", [&](auto* real) {
       Wrap(real);
       return engine.solve(&problem, &abi_);
     });
@@ -76,7 +71,7 @@ puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, c
   in_job_ = limits_.threads > 1 || limits_.seconds != daemon::kForever;
   const bool fits = board == goal || (in_job_ ? RunAsJob(context_, solve) : solve());
   in_job_ = false;
-  Wrap(plain_call_.abi());
+  Wrap(plain_call_->abi());
   if (const auto best = bounds.best()) solution_ = best->moves;
   lower_bound_ = bounds.lower();
   return fits ? PUZZLE_OK : PUZZLE_OUT_OF_MEMORY;

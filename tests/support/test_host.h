@@ -18,13 +18,11 @@ struct TestLimits {
   uint64_t memory_bytes = UINT64_MAX;
   int upper_bound = PUZZLE_NO_BOUND;  // If set, any shorter solution ends the search.
   bool first_solution = false;
-  // Whether the engine may start builds in the background. Tables that arrive at some moment make
-  // node counts vary.
-  bool build_tables = false;
   uint32_t flags = 0;  // Of the problem.
 };
 
 // Serves one call into an engine. All hosts of a process share one runtime, and so its tables.
+// No table is built in the background, since one that arrives would make node counts vary.
 class TestHost {
  public:
   explicit TestHost(const TestLimits& limits = {});
@@ -51,18 +49,27 @@ class TestHost {
   uint64_t peak_memory() const { return context_.statistics().memory_bytes; }
 
  private:
-  // The real host's entries, of which three first pass through this class.
-  struct Abi : puzzle_host {
-    const puzzle_host* real;
+  // Lets the entries below find their TestHost from a host's `host_data`.
+  struct Owned {
     TestHost* owner;
   };
+  struct PlainCall : daemon::EngineCall, Owned {
+    explicit PlainCall(TestHost* owner) : EngineCall(owner->context_), Owned{owner} {}
+  };
+  struct SolveCall : daemon::SolveCall, Owned {
+    SolveCall(TestHost* owner, daemon::Bounds& bounds)
+        : daemon::SolveCall(owner->context_, bounds), Owned{owner} {}
+  };
 
+  static TestHost& OwnerOf(const puzzle_host* host);
+  // Copies the real host's entries, and has three of them pass through this class first.
   void Wrap(const puzzle_host* real);
 
   const TestLimits limits_;
   daemon::RequestContext context_{runtime()};
-  daemon::EngineCall plain_call_;
-  Abi abi_;
+  std::optional<PlainCall> plain_call_;
+  const puzzle_host* real_ = nullptr;
+  puzzle_host abi_;
   std::atomic<uint64_t> polls_ = 0;
   bool in_job_ = false;
   std::optional<Moves> solution_;

@@ -8,12 +8,15 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
+#include "daemon/host/engine_call.h"
+#include "daemon/host/runtime.h"
 #include "engines/anytime/beam.h"
 #include "engines/anytime/partial_solution.h"
 #include "engines/anytime/tools/model.h"
+#include "engines/puzzle/canonical.h"
 #include "engines/puzzle/distance.h"
 #include "engines/puzzle/goal.h"
-#include "tests/support/test_host.h"
+#include "engines/puzzle/random.h"
 
 namespace puzzle::anytime {
 namespace {
@@ -147,7 +150,9 @@ void AddLoss(const Group& group, Model& model, std::array<Model::Sums, kMembers 
 }
 
 Network Train(int steps, uint64_t seed) {
-  const TestHost host;
+  daemon::Runtime runtime({});
+  daemon::RequestContext context(runtime);
+  const daemon::EngineCall call(context);
   Random random(seed);
   Model model(random);
   std::deque<Group> replay;
@@ -159,8 +164,8 @@ Network Train(int steps, uint64_t seed) {
     const int max_side = 6 + step / 1000;
     const Network network = model.Rounded();
     while (made < (step + 4) * kFreshGroups) {
-      for (Episode episode(host.host(), network, RandomStart(max_side, random)); !episode.over();
-           ++made) {
+      for (Episode episode(Host(call.abi()), network, RandomStart(max_side, random));
+           !episode.over(); ++made) {
         replay.push_front(episode.Advance(model, trust, random));
         if (replay.size() > kReplayGroups) replay.pop_back();
       }

@@ -10,11 +10,12 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
+#include "daemon/host/runtime.h"
+#include "daemon/solving/solve_call.h"
 #include "engines/idastar/catalog.h"
 #include "engines/idastar/view_selection.h"
 #include "engines/puzzle/canonical.h"
 #include "engines/puzzle/random.h"
-#include "tests/support/test_host.h"
 
 namespace puzzle::idastar {
 namespace {
@@ -31,7 +32,8 @@ struct Options {
 };
 
 struct Trial {
-  Position position;
+  Board board, goal;
+  Position position = Canonicalize(board, goal).position;
   int threshold = 0;  // The first partition sets it.
 };
 
@@ -40,16 +42,19 @@ struct Result {
   std::vector<double> nodes;  // There is a count for each trial.
 };
 
-double CountNodes(Trial& trial, const TierTables& tables, uint64_t least_nodes) {
+double CountNodes(daemon::RequestContext& context, Trial& trial, const TierTables& tables,
+                  uint64_t least_nodes) {
   const PollFunction poll = [](uint64_t) { return true; };
-  const TestHost idle;
-  const ViewSelection selection(trial.position, tables.views, tables.automaton, idle.host(), poll);
-  // Each iteration has its own host, so that the solution of one does not narrow the next.
+  const daemon::EngineCall idle(context);
+  const ViewSelection selection(trial.position, tables.views, tables.automaton, Host(idle.abi()),
+                                poll);
+  // Each iteration has its own bounds, so that the solution of one does not narrow the next.
   const auto count = [&](int threshold) {
-    const TestHost host;
-    Iteration iteration(host.host(), poll, {threshold});
+    daemon::Bounds bounds(trial.board, trial.goal, {});
+    const daemon::SolveCall call(context, bounds);
+    Iteration iteration(Host(call.abi()), poll, {threshold});
     iteration.Run(selection.tree());
-    return std::pair(iteration.nodes() + 1, host.solution().has_value());
+    return std::pair(iteration.nodes() + 1, bounds.best() != nullptr);
   };
   // The trial uses the first threshold that takes enough nodes, or the last without a solution.
   for (int threshold = selection.tree().Heuristic(); trial.threshold == 0; threshold += 2) {
@@ -69,10 +74,13 @@ Result Measure(const Partition& partition, std::vector<Trial>& trials, const Opt
   Tier tier(partition.size(), partition.blank_home(), partition.max_tiles(), kStringsPerCell,
             {partition});
   if (tier.IsExact()) throw std::invalid_argument("one pattern leaves nothing to search");
-  const TestHost builder({.threads = options.threads});
-  const TierTables tables = tier.Get(builder.host(), PUZZLE_TABLE_WAIT).value();
+  daemon::Runtime runtime({.threads = options.threads});
+  daemon::RequestContext context(runtime);
+  const daemon::EngineCall builder(context);
+  const TierTables tables = tier.Get(Host(builder.abi()), PUZZLE_TABLE_WAIT).value();
   Result result{partition.Drawing()};
-  for (Trial& trial : trials) result.nodes.push_back(CountNodes(trial, tables, options.nodes));
+  for (Trial& trial : trials)
+    result.nodes.push_back(CountNodes(context, trial, tables, options.nodes));
   return result;
 }
 
@@ -104,11 +112,11 @@ void Run(const Options& options) {
   std::swap(tiles[0], tiles[partitions.front().blank_home()]);
   const Board goal(size, tiles);
   Random random(options.seed);
-  std::vector<Trial> trials(options.boards);
-  for (Trial& trial : trials) {
-    const Board board =
-        options.walk > 0 ? RandomWalk(goal, options.walk, random) : RandomBoard(goal, random);
-    trial.position = Canonicalize(board, goal).position;
+  std::vector<Trial> trials;
+  while (std::ssize(trials) < options.boards) {
+    trials.push_back(
+        {options.walk > 0 ? RandomWalk(goal, options.walk, random) : RandomBoard(goal, random),
+         goal});
   }
   std::vector<Result> results;
   results.reserve(partitions.size());

@@ -1,4 +1,4 @@
-// For programs that use the host without the service: tests, and the tools that tune engines.
+// Runs a test's code on one of the scheduler's threads.
 #pragma once
 
 #include <future>
