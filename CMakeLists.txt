@@ -29,7 +29,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(absl REQUIRED)
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 
 # Lets TARGET, and whatever links it, include the current folder's headers by their path from the

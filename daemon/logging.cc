@@ -1,6 +1,7 @@
 #include "daemon/logging.h"
 
 #include <google/protobuf/message_lite.h>
+#include <google/protobuf/stubs/common.h>
 #include <grpc/support/log.h>
 #include <grpcpp/grpcpp.h>
 #include <spdlog/sinks/stdout_sinks.h>

@@ -93,6 +93,8 @@ uint64_t FitAddressSpace(uint64_t memory_limit) {
     throw std::runtime_error("the limit on address space or data is too low; allow 256 MiB");
   }
   mallopt(M_ARENA_MAX, space.arenas);
+  // A hole in the heap keeps its addresses, so all but small blocks get mappings of their own.
+  mallopt(M_MMAP_THRESHOLD, 64 << 10);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, space.stack_bytes);

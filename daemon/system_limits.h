@@ -18,7 +18,8 @@ uint64_t DefaultMemoryLimit(const std::filesystem::path& root = "/");
 
 // Under RLIMIT_AS or RLIMIT_DATA, shrinks thread stacks and malloc's arenas, and returns as much of
 // `memory_limit` as fits beside them, with a warning if that is not all. Call it before any thread
-// starts. Throws std::runtime_error if not even kLeastMemoryLimit fits.
+// starts, and after any other mallopt. Throws std::runtime_error if not even kLeastMemoryLimit
+// fits.
 uint64_t FitAddressSpace(uint64_t memory_limit);
 
 }  // namespace puzzle::daemon

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 
@@ -45,7 +46,8 @@ void AcceptUntilStopped(const std::stop_token& stop, int socket,
   while (!stop.stop_requested()) {
     Descriptor connection(accept4(socket, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (*connection >= 0) {
-      serve(std::move(connection));
+      // A proxy's health check may have reset it already, and gRPC would log each of those.
+      if (pollfd state = {*connection}; poll(&state, 1, 0) == 0) serve(std::move(connection));
     } else if (errno == EMFILE && !std::exchange(warned, true)) {
       spdlog::warn("event=out_of_descriptors fix=\"raise the limit on open files\"");
     } else if (!stop.stop_requested()) {

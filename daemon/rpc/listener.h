@@ -26,6 +26,9 @@ class Listener {
   // The address as it was given, but with the port that the system chose in place of 0.
   const std::string& address() const { return address_; }
 
+  // One of the listening sockets. It is valid until Stop.
+  int descriptor() const { return *sockets_.front(); }
+
   // Passes each connection, which is non-blocking, to `serve`. Every bound socket has a thread that
   // calls it, so it must be thread-safe and must not throw. Call this once.
   void Start(const std::function<void(Descriptor)>& serve);

@@ -78,11 +78,13 @@ Server::Server(grpc::Service& service, const ListenOptions& options) {
   if (!server_) throw std::runtime_error("gRPC did not start");
   server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
   for (size_t i = 0; Listener & listener : listeners_) {
-    listener.Start([acceptor = acceptors[i++]](Descriptor connection) {
-      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters;
-      parameters.fd = connection.Release();
-      acceptor->HandleNewConnection(&parameters);
-    });
+    listener.Start(
+        [acceptor = acceptors[i++], origin = listener.descriptor()](Descriptor connection) {
+          grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters;
+          parameters.listener_fd = origin;
+          parameters.fd = connection.Release();
+          acceptor->HandleNewConnection(&parameters);
+        });
     spdlog::info("event=listening address={}", Quoted(listener.address()));
   }
 }

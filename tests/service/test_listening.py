@@ -4,7 +4,9 @@ import contextlib
 import os
 import resource
 import select
+import signal
 import socket
+import struct
 import time
 import urllib.error
 import urllib.request
@@ -71,6 +73,22 @@ def test_it_survives_running_out_of_descriptors():
         assert remote.Solve(board=EASY).blank_moves == "DRD"
 
 
+def test_connections_that_are_reset_at_once_leave_nothing_open():
+    """A proxy's health checks are of this kind."""
+    with Daemon(tcp=True) as daemon:
+        descriptors = f"/proc/{daemon.process.pid}/fd"
+        before = len(os.listdir(descriptors))
+        daemon.process.send_signal(signal.SIGSTOP)
+        for _ in range(100):
+            with socket.create_connection(daemon.tcp.split(":")) as check:
+                check.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        daemon.process.send_signal(signal.SIGCONT)
+        with socket.create_connection(daemon.tcp.split(":")) as last:
+            Http2(last).ping()
+        wait_until(lambda: len(os.listdir(descriptors)) <= before + 2, seconds=10)
+        assert daemon.log().count("\n") < 20
+
+
 class Http2:
     """Just enough of a client to send and see pings."""
 
@@ -78,6 +96,7 @@ class Http2:
 
     def __init__(self, connection):
         self.connection = connection
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 30, 0))
         connection.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
         self.send(self.SETTINGS)
         self.send(self.SETTINGS, flags=1)
