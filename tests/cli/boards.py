@@ -12,6 +12,7 @@ EASY = "1 0 3/4 2 5/7 8 6"
 HARDEST = "8 6 7/2 5 4/3 0 1"
 SOLVED = "1 2 3/4 5 6/7 8 0"
 UNSOLVABLE = "1 2 3/4 5 6/8 7 0"
+ODD_NAMES = ["a,b", "a#b", "a?b", "a%20b", "a b"]  # For files. Each means something in a URI.
 
 
 def scrambled(side: int) -> str:

@@ -3,14 +3,16 @@
 import contextlib
 import json
 import pathlib
+import re
 import shutil
 import subprocess
+import textwrap
 from collections.abc import Callable, Iterator
 
 import pytest
 
-from boards import EASY, scrambled, started
-from harness import Daemon, free_port, make_certificates, run, wait_until
+from boards import EASY, ODD_NAMES, scrambled, started
+from harness import SOURCE, Daemon, free_port, make_certificates, run, wait_until
 
 COUNT = 10_000
 
@@ -46,6 +48,21 @@ def test_loopback_ignores_a_proxy_and_gives_no_control() -> None:
         assert refused.returncode == 3 and "Unix socket" in refused.stderr
 
 
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_a_socket_may_have_any_name(home: pathlib.Path, name: str) -> None:
+    address = f"unix:{home}/{name}"
+    with Daemon("--listen", address):
+        assert (home / name).is_socket()
+        for servers in address, f"unix:{home}/absent,{address}":
+            assert run("solve", EASY, "--server", servers).returncode == 0
+            assert run("solve", EASY, env={"PUZZLE_SERVER": servers}).returncode == 0
+
+
+@pytest.mark.parametrize("server", ["127.0.0.1:65536", "127.0.0.1:0,0", "unix:"])
+def test_a_malformed_server_is_bad_usage(server: str) -> None:
+    assert run("engines", "--server", server).returncode == 2
+
+
 @pytest.fixture
 def trio() -> Iterator[list[Daemon]]:
     with contextlib.ExitStack() as stack:
@@ -76,20 +93,51 @@ def test_a_batch_survives_one_of_three(trio: list[Daemon], tmp_path: pathlib.Pat
     check_batch_survives(trio, tmp_path, end, "--server", ",".join(str(d.tcp) for d in trio))
 
 
-@pytest.mark.skipif(not shutil.which("haproxy"), reason="haproxy is not installed")
-def test_a_batch_survives_behind_haproxy(trio: list[Daemon], tmp_path: pathlib.Path) -> None:
+@contextlib.contextmanager
+def haproxy(trio: list[Daemon], folder: pathlib.Path, tls: bool = False) -> Iterator[list[str]]:
+    """Runs the configuration of docs/deploying.md, and yields the CLI's options to call it."""
+    if not shutil.which("haproxy"):
+        pytest.skip("haproxy is not installed")
+    page = (SOURCE / "docs/deploying.md").read_text()
+    [block] = re.findall(r"^    listen puzzle\n(?:    .*\n)+", page, re.MULTILINE)
+    config = textwrap.dedent(block)
     front = f"127.0.0.1:{free_port()}"
-    servers = "".join(f"  server s{i} {d.tcp} proto h2 check\n" for i, d in enumerate(trio))
-    (tmp_path / "haproxy.cfg").write_text(
-        "global\n  maxconn 100\nlisten puzzle\n  mode http\n  timeout connect 5s\n"
-        f"  timeout client 1h\n  timeout server 1h\n  bind {front} proto h2\n"
-        f"  balance leastconn\n  option redispatch 1\n{servers}")
-    with subprocess.Popen(["haproxy", "-db", "-f", tmp_path / "haproxy.cfg"]) as proxy:
+    options = ["--server", front]
+    if tls:
+        make_certificates(folder)
+        both = (folder / "server.pem").read_text() + (folder / "server.key").read_text()
+        (folder / "puzzle.pem").write_text(both)
+        [secure] = re.findall("bind .* ssl .*", page)
+        config = re.sub("bind .*", secure.replace("/etc/haproxy", str(folder)), config)
+        options += ["--tls-ca", str(folder / "ca.pem")]
+    config = re.sub(r"bind \S+", f"bind {front}", config)
+    daemons = iter(trio)
+    config = re.sub(r"(server \w+) \S+:\d+", lambda m: f"{m[1]} {next(daemons).tcp}", config)
+    (folder / "haproxy.cfg").write_text(config)
+    with subprocess.Popen(["haproxy", "-db", "-n", "100", "-f", folder / "haproxy.cfg"]) as proxy:
         try:
-            wait_until(lambda: run("engines", "--server", front).returncode == 0)
-            check_batch_survives(trio, tmp_path, Daemon.kill, "--server", front, "--streams", "3")
+            wait_until(lambda: run("engines", *options).returncode == 0)
+            yield options
         finally:
             proxy.kill()
+
+
+@pytest.mark.parametrize("tls", [False, True])
+def test_a_batch_survives_behind_haproxy(trio: list[Daemon], tmp_path: pathlib.Path,
+                                         tls: bool) -> None:
+    with haproxy(trio, tmp_path, tls) as options:
+        check_batch_survives(trio, tmp_path, Daemon.kill, *options, "--streams", "3")
+
+
+def test_haproxy_passes_on_that_a_caller_has_gone(trio: list[Daemon],
+                                                  tmp_path: pathlib.Path) -> None:
+    def searching() -> bool:
+        return any(daemon.rpc.GetStatus().running for daemon in trio)
+
+    with haproxy(trio, tmp_path) as options:
+        with started("hint", scrambled(10), "--time-limit", "100", *options):
+            wait_until(searching)
+        wait_until(lambda: not searching(), seconds=10)
 
 
 def test_a_search_moves_on_when_its_daemon_stops(trio: list[Daemon]) -> None:

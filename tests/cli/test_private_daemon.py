@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from boards import EASY, started
+from boards import EASY, ODD_NAMES, started
 from harness import ENGINES, PUZZLE, PUZZLED, run, wait_until
 
 
@@ -100,3 +100,28 @@ def test_a_failure_to_start_is_explained(prefix: pathlib.Path,
     assert "did not start: puzzled: neither XDG_CACHE_HOME nor HOME" in solve()[1]
     (prefix / "bin/puzzled").unlink()
     assert "cannot start" in solve(prefix / "bin/puzzle")[1]
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_the_sockets_folder_may_have_any_name(home: pathlib.Path, name: str,
+                                              monkeypatch: pytest.MonkeyPatch) -> None:
+    (home / name).mkdir()
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(home / name))
+    assert solve() == ("3\n", "")
+    assert (home / name / "puzzle/puzzled.sock").is_socket()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can become a user who has no daemon")
+@pytest.mark.parametrize("runtime", ["", "missing", "puzzle-cli"])
+def test_a_runtime_folder_that_is_not_the_users_is_ignored(home: pathlib.Path,
+                                                           runtime: str) -> None:
+    user = 1_000_000_000 + os.getpid()
+    home.chmod(0o777)
+    program = shutil.copy(PUZZLE, home / "puzzle-cli")
+    os.chown(program, user, user)
+    fallback = pathlib.Path(f"/tmp/puzzle-{user}")
+    done = subprocess.run([program, "status"], env={"XDG_RUNTIME_DIR": str(home / runtime)},
+                          user=user, text=True, capture_output=True)
+    assert f"no daemon is running on unix:{fallback}/" in done.stderr
+    fallback.rmdir()
+    assert not (home / "puzzle").exists()

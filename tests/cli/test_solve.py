@@ -7,12 +7,13 @@ import pty
 import re
 import signal
 import subprocess
+import time
 import xml.etree.ElementTree
 
 import pytest
 
 from boards import EASY, HARDEST, SOLVED, UNSOLVABLE, scrambled, started
-from harness import SANITIZED, Daemon, run
+from harness import SANITIZED, Daemon, run, wait_until
 
 MIXED = f"{EASY}\n{SOLVED}\n1 1 2/3 4 5/6 7 8\n{UNSOLVABLE}\n{HARDEST}\n"
 HARD = scrambled(7)
@@ -136,7 +137,20 @@ def test_a_stalled_reader_costs_no_memory_and_a_closed_pipe_ends_quietly(daemon:
     with subprocess.Popen(["yes", EASY], stdout=subprocess.PIPE) as endless, \
             started("solve", "--server", daemon.address, "--print", "json",
                     stdin=endless.stdout, restore_signals=False) as cli:
-        for _ in range(2_000 if SANITIZED else 30_000):
+        def served() -> int:
+            return int(daemon.rpc.GetStatus().requests)
+
+        def stalled() -> bool:
+            count = served()
+            time.sleep(0.5)
+            return served() <= count + 1  # Asking is a request too.
+
+        before = served()
+        assert '"length":3' in cli.stdout.readline()
+        wait_until(stalled, seconds=20)
+        ahead = served() - before
+        assert ahead < 20_000
+        for _ in range(ahead + 100):  # Reading lets it go on.
             assert '"length":3' in cli.stdout.readline()
         peak = pathlib.Path(f"/proc/{cli.pid}/status").read_text().split("VmHWM:")[1].split()[0]
         assert SANITIZED or int(peak) < 48 * 1024

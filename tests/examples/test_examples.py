@@ -54,6 +54,16 @@ def test_python(follow: Follow) -> None:
     assert re.match(EXPECTED, follow("example.py"))
 
 
+@pytest.mark.parametrize("file, messages", [("status", ["Status"]),
+                                            ("error_details", ["ErrorInfo", "BadRequest"])])
+def test_each_google_message_is_in_the_file_that_upstream_has_it_in(file: str,
+                                                                    messages: list[str]) -> None:
+    """In any other file, it would be a duplicate symbol beside the real package."""
+    text = (SOURCE / f"proto/google/rpc/{file}.proto").read_text()
+    assert re.findall(r"^message (\w+)", text, re.MULTILINE) == messages
+    assert 'go_package = "google.golang.org/genproto/googleapis/rpc/' in text
+
+
 @pytest.mark.skipif(not shutil.which("npm"), reason="node and npm are not installed")
 def test_node(follow: Follow) -> None:
     assert re.match(EXPECTED, follow("example.js"))

@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -44,6 +45,23 @@ def test_everything_is_installed_and_nothing_points_at_the_checkout(prefix):
     assert str(SOURCE) not in (prefix / CONTENTS[5]).read_text()
 
 
+def test_the_installed_docs_have_no_dead_links(prefix):
+    pages = list(prefix.glob("share/doc/**/*.md"))
+    assert len(pages) > 5
+    for page in pages:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+def test_the_unit_is_valid_and_lends_the_key_that_the_docs_name(prefix):
+    unit = prefix / CONTENTS[4]
+    assert "puzzled.service" not in output("systemd-analyze", "verify", unit,
+                                           stderr=subprocess.STDOUT)
+    [key] = re.findall("^LoadCredential=(.*)", unit.read_text(), re.MULTILINE)
+    assert f"/run/credentials/puzzled.service/{key}" in (SOURCE / "docs/deploying.md").read_text()
+
+
 def test_it_solves_for_a_user_who_is_not_root(prefix):
     home = prefix.parent / "home"
     home.mkdir()
@@ -80,11 +98,46 @@ def test_the_example_engine_builds_against_the_installed_header(prefix, tmp_path
         assert daemon.run("solve", "3 1 2/4 5 6/7 8 0", "--print", "length").stdout == "16\n"
 
 
-def test_the_package_has_the_files_and_its_dependencies(tmp_path):
-    output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
-    [package] = tmp_path.glob("puzzle_*.deb")
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
+    [made] = folder.glob("puzzle_*.deb")
+    return made
+
+
+def test_the_package_has_the_files_and_its_dependencies(package, tmp_path):
     output("dpkg-deb", "--extract", package, tmp_path / "root")
     assert [name for name in CONTENTS if not (tmp_path / "root/usr" / name).is_file()] == []
     assert 'ExecStart="/usr/bin/puzzled"' in (tmp_path / "root/usr" / CONTENTS[4]).read_text()
     depends = output("dpkg-deb", "--field", package, "Depends")
     assert all(name in depends for name in ("libgrpc++", "libprotobuf", "libhwy", "libxxhash"))
+
+
+def test_the_package_upgrades_and_leaves_cleanly(package, tmp_path):
+    root, calls = tmp_path / "root", tmp_path / "calls"
+    for folder in "var/lib/dpkg", "run/systemd/system", "var/cache/private/puzzle":
+        (root / folder).mkdir(parents=True)
+    for helper in "systemctl", "deb-systemd-invoke":
+        (tmp_path / helper).write_text(f'#!/bin/sh\necho "$@" >>{calls}\n')
+        (tmp_path / helper).chmod(0o755)
+
+    def dpkg(*words):
+        """Returns what the maintainer scripts asked of systemd."""
+        calls.write_text("")
+        output("dpkg", f"--root={root}", f"--log={tmp_path}/log",
+               "--force-script-chrootless,depends,not-root", *words,
+               env={"PATH": f"{tmp_path}:/usr/sbin:/usr/bin:/sbin:/bin"})
+        return [call for call in calls.read_text().splitlines() if call != "daemon-reload"]
+
+    dpkg("--install", package)
+    settings = root / "etc/default/puzzled"
+    assert "PUZZLED_OPTIONS=" in settings.read_text()
+    settings.write_text("edited")
+    assert dpkg("--install", package) == ["try-restart puzzled.service"]
+    assert dpkg("--remove", "puzzle") == ["stop puzzled.service"]
+    assert settings.read_text() == "edited"
+    (root / "run/systemd/system").rmdir()
+    dpkg("--purge", "puzzle")
+    assert calls.read_text() == ""
+    assert not settings.exists() and not (root / "var/cache/private/puzzle").exists()

@@ -6,7 +6,8 @@ import { loadSync } from "@grpc/proto-loader";
 
 /** @typedef {{outcome: string, limit: string, blankMoves: string}} SolveResponse */
 
-const protos = loadSync(["puzzle/v1/puzzle.proto", "google/rpc/status.proto"], {
+const files = ["puzzle/v1/puzzle.proto", "google/rpc/status.proto", "google/rpc/error_details.proto"];
+const protos = loadSync(files, {
   includeDirs: [process.env.PUZZLE_PROTOS ?? fileURLToPath(new URL("../../../proto", import.meta.url))],
   enums: String,
   defaults: true,

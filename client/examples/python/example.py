@@ -3,7 +3,7 @@
 import sys
 
 import grpc
-from google.rpc import status_pb2
+from google.rpc import error_details_pb2, status_pb2
 from puzzle.v1 import puzzle_pb2 as api
 from puzzle.v1.puzzle_pb2_grpc import PuzzleSolverStub
 
@@ -49,7 +49,7 @@ def error_details(solver: PuzzleSolverStub) -> None:
         solver.Solve(request(2, [1, 1, 2, 0]))
     except grpc.RpcError as error:
         trailer = dict(error.trailing_metadata())["grpc-status-details-bin"]
-        info, bad = status_pb2.ErrorInfo(), status_pb2.BadRequest()
+        info, bad = error_details_pb2.ErrorInfo(), error_details_pb2.BadRequest()
         for detail in status_pb2.Status.FromString(trailer).details:
             detail.Unpack(info if detail.Is(info.DESCRIPTOR) else bad)
         print("error:", error.code().name, info.reason, bad.field_violations[0].field)
