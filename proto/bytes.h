@@ -25,7 +25,8 @@ inline std::optional<uint64_t> ParseBytes(const std::string& text) {
     if (power == std::string::npos || (unit.size() > 1 && !binary)) return std::nullopt;
     number *= std::pow(binary ? 1024 : 1000, power + 1);
   }
-  if (error != std::errc() || !(number == 0 || (number >= 1 && number < 0x1p64))) return {};
+  const bool fits = number == 0 || (number >= 1 && number < 0x1p64);
+  if (error != std::errc() || !fits) return std::nullopt;
   return std::round(number);
 }
 

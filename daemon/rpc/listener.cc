@@ -131,7 +131,7 @@ void Listener::BindTcp(const HostAndPort& wanted) {
 
 void Listener::Require(bool succeeded) const {
   if (succeeded) return;
-  const std::string cause = errno == EADDRINUSE ? "it is taken; choose another address"
+  const std::string cause = errno == EADDRINUSE ? "it is taken, perhaps by another daemon"
                                                 : std::generic_category().message(errno);
   throw std::runtime_error(fmt::format("cannot listen on {}: {}", address_, cause));
 }
