@@ -80,11 +80,13 @@ Server::Server(Service& service, const ListenOptions& options) : service_(servic
   grpc_service_->Start();
   server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
   for (size_t i = 0; Listener & listener : listeners_) {
-    listener.Start([acceptor = acceptors[i++]](Descriptor connection) {
-      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters;
-      parameters.fd = connection.Release();
-      acceptor->HandleNewConnection(&parameters);
-    });
+    listener.Start(
+        [acceptor = acceptors[i++], origin = listener.descriptor()](Descriptor connection) {
+          grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters;
+          parameters.listener_fd = origin;
+          parameters.fd = connection.Release();
+          acceptor->HandleNewConnection(&parameters);
+        });
     spdlog::info("event=listening address={}", Quoted(listener.address()));
   }
 }
