@@ -41,32 +41,42 @@ Moves Scramble(RequestContext& context, const Position& goal, int distance, bool
 
 std::optional<Moves> ScrambleOutwards(RequestContext& context, const Position& goal, int distance,
                                       Random& random) {
-  constexpr int kMaxTries = 4'000'000;
-  // After this many moves in a row have failed, the walk takes a few back: more of them, the longer
-  // it has gone without a new record.
-  constexpr int kFailuresAtDeadEnd = 8;
-  constexpr int kDeadEndsPerMoveBack = 16;
+  // A depth-first search in random order. When it has gone this many tries without a new record, it
+  // gives up a random part of its path, since a dead end may have begun long before.
+  constexpr int kPatience = 20'000;
+  constexpr int kMaxTries = 8'000'000;
+  struct Step {
+    ConflictBoard::Change change;
+    MoveSet untried;  // The other moves from the board before it.
+  };
 
   ConflictBoard board(goal);
-  std::vector<ConflictBoard::Change> path;
-  int record = 0, failures = 0, dead_ends = 0;
+  std::vector<Step> path;
+  MoveSet untried = board.LegalMoves();
+  const auto go_back = [&](size_t steps) {
+    for (; steps > 0 && !path.empty(); --steps, path.pop_back()) {
+      board.Undo(path.back().change);
+      untried = path.back().untried;
+    }
+    if (path.empty()) untried = board.LegalMoves();
+  };
+  int record = 0, record_at = 0;
   for (int tries = 1; board.distance() < distance; ++tries) {
     if (tries == kMaxTries || (tries % kTriesPerPoll == 0 && !context.Poll())) return std::nullopt;
-    const Move move = kMoves[random.Below(kMoves.size())];
-    if ((board.LegalMoves() & Bit(move)) == 0) continue;
-    path.push_back(board.Slide(move));
-    size_t back = path.back().distance < 0 ? 1 : 0;
-    failures = back == 0 ? 0 : failures + 1;
-    if (failures == kFailuresAtDeadEnd) {
-      failures = 0;
-      back += 1 + random.Below(2 + ++dead_ends / kDeadEndsPerMoveBack);
+    if (board.distance() > record) record = board.distance(), record_at = tries;
+    if ((tries - record_at) % kPatience == kPatience - 1) {
+      go_back(random.Below(1 + random.Below(1 + path.size())));
     }
-    for (; back > 0 && !path.empty(); --back, path.pop_back()) board.Undo(path.back());
-    if (board.distance() > record) dead_ends = 0;
-    record = std::max(record, board.distance());
+    while (untried == 0) go_back(1);
+    const Move move = kMoves[random.Below(kMoves.size())];
+    if ((untried & Bit(move)) == 0) continue;
+    untried &= ~Bit(move);
+    path.push_back({board.Slide(move), untried});
+    untried = board.LegalMoves() & ~Bit(Opposite(move));
+    if (path.back().change.distance < 0) go_back(1);
   }
-  Moves walk(path.size());
-  std::ranges::transform(path, walk.begin(), &ConflictBoard::Change::move);
+  Moves walk;
+  for (const Step& step : path) walk.push_back(step.change.move);
   return walk;
 }
 

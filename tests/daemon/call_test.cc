@@ -234,24 +234,37 @@ TEST_F(Calls, CancellingAtAnyMomentLeavesNothingBehind) {
   EXPECT_EQ(service_->call_count(), 0);
 }
 
-TEST_F(Calls, ACancelledVerifyStopsReading) {
+TEST_F(Calls, ALongVerifyYieldsOftenAndStopsOnceCancelled) {
   // The clock is read at every checkpoint, so its readings count them.
-  options_.clock = [this] { return now_ += 1; };
+  std::atomic<int> readings = 0, hold_at = INT_MAX;
+  options_.clock = [&] {
+    if (++readings == hold_at) WaitUntil([&] { return hold_at == INT_MAX; });
+    return 1.0;
+  };
   Serve();
   v1::VerifyRequest message;
   ToMessage(MakeGoal({2, 2}), *message.mutable_board());
   for (int i = 0; i < 500'000; ++i) message.mutable_moves()->append("LR");
   message.set_notation(v1::NOTATION_BLANK);
   message.set_skip_analysis(true);
-  Client whole(*service_, "Verify");
-  whole.Send(message);
-  whole.Pump();
-  AwaitJobs();
-  EXPECT_GT(now_, 200);
-
-  RequestContext cancelled(*runtime_);
-  cancelled.caller()->cancelled = true;
-  EXPECT_THROW(cancelled.Yield(), Failure);
+  const auto count_readings = [&](bool cancel) {
+    readings = 0;
+    hold_at = cancel ? 50 : INT_MAX;
+    Client client(*service_, "Verify");
+    client.Send(message);
+    client.Pump();
+    if (cancel) {
+      WaitUntil([&] { return readings >= hold_at; });
+      client.call().OnCancelled();
+      hold_at = INT_MAX;
+    }
+    AwaitJobs();
+    return readings.load();
+  };
+  EXPECT_GT(count_readings(/*cancel=*/false), 200);
+  EXPECT_LT(count_readings(/*cancel=*/true), 70);
+  options_.clock = SteadyClock;
+  Serve();
 }
 
 TEST_F(Calls, ASearchEndsWellBeforeTheDeadline) {

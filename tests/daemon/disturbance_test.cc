@@ -56,6 +56,7 @@ TEST_F(Disturbed, APauseCostsAnytimeNothing) {
 }
 
 TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
+  options_.threads = 1;  // With more, the search time would run on while one of them pauses.
   UseFakeClock();
   const Board goal = MakeGoal({3, 3});
   for (const char* engine : {"bfs", "bidirectional", "idastar"}) {
@@ -68,8 +69,8 @@ TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
 }
 
 TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
-  const Board goal = MakeGoal({5, 2});
-  const Question question{ParseBoard("0 5 3 2 1/9 4 8 7 6"), goal, Named("idastar")};
+  const Board goal = MakeGoal({6, 2});
+  const Question question{ParseBoard("0 6 4 3 2 1/11 5 10 9 7 8"), goal, Named("idastar")};
   for (int moment = 0; moment < 12; moment += 1 + moment / 2) {
     PrepareTables(goal);
     int disturbances = 0;
@@ -80,10 +81,10 @@ TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
     const Answer late = Solve(question, {}, [&](int poll) {
       if (poll == moment) runtime_->scheduler.Block([&] { PrepareTables(goal), ++disturbances; });
     });
-    EXPECT_EQ(disturbances, 2);
+    EXPECT_EQ(disturbances, 2) << moment;
     for (const Answer& answer : {deleted, late}) {
       EXPECT_TRUE(answer.optimal());
-      EXPECT_EQ(answer.length(), 55);
+      EXPECT_EQ(answer.length(), 76);
     }
   }
 }

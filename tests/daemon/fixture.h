@@ -45,13 +45,18 @@ class CoreTest : public testing::Test {
   }
 
   ~CoreTest() override {
-    runtime_.reset();
+    Stop();
     std::filesystem::remove_all(cache_);
+  }
+
+  void Stop() {
+    if (runtime_) runtime_->scheduler.Close();  // The fake clock of its jobs reads `runtime_`.
+    runtime_.reset();
   }
 
   // Makes a new runtime from `options_`.
   void Restart() {
-    runtime_.reset();
+    Stop();
     runtime_ = std::make_unique<Runtime>(options_);
   }
 

@@ -38,7 +38,7 @@ class SchedulerOrder : public testing::Test {
         order_ += name;
         now_ += kMaxSliceSeconds * 1.01;
         if (each) each(slice);
-        scheduler_.Yield(now_);
+        if (slice + 1 < slices) scheduler_.Yield(now_);
       }
     };
     EXPECT_TRUE(scheduler_.Submit(caller, {&stopwatches_.emplace_back(), run, looks_long}));

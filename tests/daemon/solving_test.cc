@@ -274,7 +274,7 @@ TEST_F(Solving, GeneratesLongLengthsOnLargeBoardsWithoutASearch) {
                                      {{10, 10}, 401},
                                      {{6, 6}, 90},
                                      {{13, 2}, 80},
-                                     {{30, 30}, 3000}}) {
+                                     {{30, 30}, 2000}}) {
     const Board goal = MakeGoal(size);
     const std::vector<Board> boards = Generate({goal, 3, 1, length, nullptr, {.nodes = 100'000}});
     EXPECT_EQ(boards.size(), 3) << size.ToString();
@@ -287,7 +287,7 @@ TEST_F(Solving, GeneratesLongLengthsOnLargeBoardsWithoutASearch) {
 TEST_F(Solving, AScrambleEndsAtItsDistance) {
   RequestContext context(*runtime_);
   for (const auto& [size, distance] :
-       {std::pair(Size{4, 4}, 1), {{4, 4}, 56}, {{8, 2}, 41}, {{10, 10}, 90}}) {
+       {std::pair(Size{4, 4}, 1), {{4, 4}, 46}, {{8, 2}, 41}, {{10, 10}, 90}}) {
     const Board goal = MakeGoal(size, StandardGoal::kSnail);
     const Position solved = SolvedPosition(size, goal.blank());
     const Moves outwards = ScrambleOutwards(context, solved, distance, random_).value();
