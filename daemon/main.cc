@@ -28,10 +28,6 @@ constexpr double kExitSeconds = 3;
 // Call it before any thread starts. Returns the signals that stop the daemon, which are blocked.
 sigset_t SetUpProcess() {
   umask(077);  // The socket and the cache are the user's alone.
-  // Large blocks go straight back to the system, so that the process follows the budget. Smaller
-  // ones serve the next search, which spares it the page faults, until the Monitor trims them.
-  mallopt(M_MMAP_THRESHOLD, 3 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   // Debian's Abseil checks every one of gRPC's locks for deadlock unless told not to.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   std::signal(SIGPIPE, SIG_IGN);
@@ -42,6 +38,15 @@ sigset_t SetUpProcess() {
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
+}
+
+// Large blocks go straight back to the system, so that the process follows the budget. Smaller ones
+// serve the next search, which spares it the page faults, until the Monitor trims them. No trim
+// reaches the end of an arena, so there are only a few more arenas than threads that run at once.
+void SetUpHeap(int threads) {
+  mallopt(M_MMAP_THRESHOLD, 3 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  mallopt(M_ARENA_MAX, 2 * threads + 2);
 }
 
 // Waits until `done` holds, `seconds` have passed or one of `signals` comes.
@@ -107,6 +112,7 @@ int main(int argc, char** argv) try {
   if (const int* status = std::get_if<int>(&parsed)) return *status;
   auto& options = std::get<puzzle::daemon::Options>(parsed);
   puzzle::daemon::SetUpLogging(options.log_level);
+  puzzle::daemon::SetUpHeap(options.runtime.threads);
   options.runtime.memory_limit = puzzle::daemon::FitAddressSpace(options.runtime.memory_limit);
   puzzle::daemon::Serve(options, signals);
   return 0;

@@ -7,6 +7,7 @@ import math
 import pathlib
 import random
 import re
+import shlex
 import statistics
 import subprocess
 import tempfile
@@ -84,7 +85,7 @@ def board_sets(options, defaults):
 
 
 def shortest(options):
-    """Proven lengths on one thread and on two, against the baseline if there is one."""
+    """Proven lengths on one thread and on two, against the baseline."""
     for name, lines, known in board_sets(options, [("4x4", 1000, 0), ("5x5", 50, 100)]):
         report = []
         for threads in (1, 2):
@@ -101,8 +102,9 @@ def shortest(options):
             f"{name}: mean length {statistics.mean(known):.2f}; {one:.3f} s; two threads "
             f"{one / two:.2f}x; {megabytes:.0f} MB"
         )
-        if options.baseline:
-            command = options.baseline.format(side=board(lines[0])["width"])
+        cache = shlex.quote(str(options.cache_dir))
+        command = options.baseline.format(side=board(lines[0])["width"], cache=cache)
+        if command:
             done = subprocess.run(
                 command,
                 shell=True,
@@ -381,8 +383,9 @@ def main():
     parser.add_argument(
         "--baseline",
         metavar="COMMAND",
-        help="reads boards, prints lengths, and writes 'seconds S' to standard "
-        "error; {side} stands for the width",
+        default=shlex.quote(str(TOOLS / "textbook_idastar")) + " {side} {cache}/textbook",
+        help="reads boards, prints lengths, and writes 'seconds S' to standard error; {side} "
+        "stands for the width (default: textbook_idastar; empty for none)",
     )
     parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold, lengths and sharing")
     parser.add_argument(

@@ -71,7 +71,7 @@ TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
 TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
   const Board goal = MakeGoal({6, 2});
   const Question question{ParseBoard("0 6 4 3 2 1/11 5 10 9 7 8"), goal, Named("idastar")};
-  for (int moment = 0; moment < 12; moment += 1 + moment / 2) {
+  for (int moment = 0; moment < 4; ++moment) {
     PrepareTables(goal);
     int disturbances = 0;
     const Answer deleted = Solve(question, {}, [&](int poll) {

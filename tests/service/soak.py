@@ -121,7 +121,7 @@ def soak(seconds, limit, prepare=True):
         answers = sum(run.result() for run in runs)
         wait_until(lambda: daemon.rpc.GetStatus().running == 0, seconds=300)
         daemon.rpc.DeleteTables(all=True)
-        wait_until(lambda: daemon.rpc.GetStatus().memory_bytes == 0)
+        wait_until(lambda: daemon.rpc.GetStatus().memory_bytes < 16 << 20)  # The heap keeps some.
         minutes = [statistics.median(samples[i : i + 60]) for i in range(0, len(samples), 60)]
         return types.SimpleNamespace(
             answers=answers, minutes=minutes, peak=daemon.memory("VmHWM"), at_rest=daemon.memory()

@@ -57,10 +57,10 @@ def stalled_batches(daemon, seconds=3, connections=1):
     return endings
 
 
-def long_verifies(daemon, moves="LR" * 2_000_000, connections=1):
-    """256 verifies of 4,000,000 moves at once."""
+def long_verifies(daemon, moves="LR" * 2_000_000, connections=1, count=256):
+    """Many verifies of 4,000,000 moves at once."""
     ask = {"board": LARGEST, "moves": moves, "notation": "NOTATION_BLANK", "future": True}
-    calls = [rpc.Verify(**ask) for rpc in itertools.islice(connect(daemon, connections), 256)]
+    calls = [rpc.Verify(**ask) for rpc in itertools.islice(connect(daemon, connections), count)]
     return collections.Counter(
         ending(call, lambda reply: "SOLVED" if reply.solved else "UNSOLVED") for call in calls
     )
