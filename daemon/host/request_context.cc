@@ -29,7 +29,8 @@ RequestContext::RequestContext(Runtime& runtime, std::shared_ptr<Caller> caller)
       runtime_(runtime),
       caller_(std::move(caller)),
       created_at_(runtime.Now()),
-      reservation_(runtime.budget) {}
+      reservation_(runtime.budget),
+      admission_(runtime.large_admissions) {}
 
 Statistics RequestContext::statistics() const {
   const double now = runtime_.Now();
@@ -137,18 +138,24 @@ void RequestContext::NoteTables(uint64_t bytes) {
   table_bytes_ = std::max(table_bytes_, bytes);
 }
 
-// What is set aside in advance is a worst case, which may exceed a small budget. So it is capped at
-// three quarters of the budget, and such a request runs alone instead of never.
+// What is set aside in advance is a worst case, which may exceed a small budget. So it is capped,
+// and such a request runs alone instead of never.
 uint64_t RequestContext::Total(const Memory& memory) const {
   const uint64_t worst_case = memory.messages + std::max(memory.min_working, memory.working);
-  return std::max(memory.working, std::min(worst_case, runtime_.budget.limit() / 4 * 3));
+  return std::max(memory.working, std::min(worst_case, runtime_.large_admissions.limit()));
 }
 
 bool RequestContext::TryHold(const Memory& memory, Priority if_large) {
+  const uint64_t small = runtime_.budget.limit() / kSmallDivisor;
+  const uint64_t admitted = Total({memory.messages, memory.min_working});
+  const uint64_t admitted_before = admission_.bytes();
+  if (!admission_.TryResize(admitted > small ? admitted : 0, Priority::kQuick)) return false;
   const uint64_t bytes = Total(memory);
   const Priority if_small = is_quick_ ? Priority::kQuick : Priority::kSmall;
-  const bool is_small = bytes <= runtime_.budget.limit() / kSmallDivisor;
-  if (!reservation_.TryResize(bytes, is_small ? if_small : if_large)) return false;
+  if (!reservation_.TryResize(bytes, bytes > small ? if_large : if_small)) {
+    admission_.TryResize(admitted_before, Priority::kSpent);
+    return false;
+  }
   memory_ = memory;
   peak_working_bytes_ = std::max(peak_working_bytes_, memory.working);
   return true;

@@ -116,6 +116,7 @@ class RequestContext {
   mutable std::mutex mutex_;  // Guards the rest.
   Memory memory_;
   BasicReservation<Budget&> reservation_;
+  BasicReservation<Budget&> admission_;  // The part of it that counts as a large admission.
   bool is_quick_ = false;
   uint64_t peak_working_bytes_ = 0;
   uint64_t table_bytes_ = 0;

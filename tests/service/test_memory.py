@@ -49,7 +49,7 @@ def test_long_verifies_are_answered_or_refused(small_daemon, connections):
 
 
 def test_short_texts_for_millions_of_moves_wait_their_turn(small_daemon):
-    assert loads.long_verifies(small_daemon, moves="L99R99" * 20_000, count=20) == {"SOLVED": 20}
+    assert loads.long_verifies(small_daemon, moves="L99R99" * 20_000, count=64) == {"SOLVED": 64}
 
 
 @pytest.mark.parametrize("side", [4, 5, 12])

@@ -60,6 +60,7 @@ def stalled_batches(daemon, seconds=3, connections=1):
 def long_verifies(daemon, moves="LR" * 2_000_000, connections=1, count=256):
     """Many verifies of 4,000,000 moves at once."""
     ask = {"board": LARGEST, "moves": moves, "notation": "NOTATION_BLANK", "future": True}
+    ask["limits"] = {"seconds": 0.05}  # For the analysis.
     calls = [rpc.Verify(**ask) for rpc in itertools.islice(connect(daemon, connections), count)]
     return collections.Counter(
         ending(call, lambda reply: "SOLVED" if reply.solved else "UNSOLVED") for call in calls
