@@ -22,7 +22,7 @@ target_link_libraries(puzzled PRIVATE
   prometheus-cpp::core $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
   $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
 target_compile_definitions(puzzled PRIVATE PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
-# Parsing runs once, and its header takes long to optimise.
-set_source_files_properties(options.cc PROPERTIES COMPILE_OPTIONS -O0)
+# These run rarely, and their libraries' headers take long to optimise.
+set_source_files_properties(options.cc rpc/metrics.cc PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(puzzled engines)
 install(TARGETS puzzled)

@@ -1,6 +1,5 @@
 // puzzled's life: start, serve until told to stop or idle, and shut down in time.
 #include <absl/synchronization/mutex.h>
-#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,15 +37,6 @@ sigset_t SetUpProcess() {
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
-}
-
-// Large blocks go straight back to the system, so that the process follows the budget. Smaller ones
-// serve the next search, which spares it the page faults, until the Monitor trims them. No trim
-// reaches the end of an arena, so there are only a few more arenas than threads that run at once.
-void SetUpHeap(int threads) {
-  mallopt(M_MMAP_THRESHOLD, 3 << 20);
-  mallopt(M_TRIM_THRESHOLD, 4 << 20);
-  mallopt(M_ARENA_MAX, 2 * threads + 2);
 }
 
 // Waits until `done` holds, `seconds` have passed or one of `signals` comes.
@@ -112,8 +102,8 @@ int main(int argc, char** argv) try {
   if (const int* status = std::get_if<int>(&parsed)) return *status;
   auto& options = std::get<puzzle::daemon::Options>(parsed);
   puzzle::daemon::SetUpLogging(options.log_level);
-  puzzle::daemon::SetUpHeap(options.runtime.threads);
-  options.runtime.memory_limit = puzzle::daemon::FitAddressSpace(options.runtime.memory_limit);
+  options.runtime.memory_limit =
+      puzzle::daemon::SetUpMemory(options.runtime.memory_limit, options.runtime.threads);
   puzzle::daemon::Serve(options, signals);
   return 0;
 } catch (const std::exception& error) {

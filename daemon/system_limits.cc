@@ -86,13 +86,21 @@ uint64_t DefaultMemoryLimit(const fs::path& root) {
   return std::max(kLeastMemoryLimit, std::min({memory / 2, spare, AddressSpace().budget}));
 }
 
-uint64_t FitAddressSpace(uint64_t memory_limit) {
+uint64_t SetUpMemory(uint64_t memory_limit, int threads) {
+  // Large blocks go straight back to the system, so that the process follows the budget. Smaller
+  // ones serve the next search, which spares it the page faults, until the Monitor trims them. No
+  // trim reaches the end of an arena, so there are only a few arenas for each running thread.
+  const uint64_t arenas = 2 * threads + 2;
+  mallopt(M_MMAP_THRESHOLD, 3 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  mallopt(M_ARENA_MAX, arenas);
+
   const AddressSpace space;
   if (space.limit == RLIM_INFINITY) return memory_limit;
   if (space.budget < kLeastMemoryLimit) {
     throw std::runtime_error("the limit on address space or data is too low; allow 256 MiB");
   }
-  mallopt(M_ARENA_MAX, space.arenas);
+  mallopt(M_ARENA_MAX, std::min(arenas, space.arenas));
   // A hole in the heap keeps its addresses, so all but small blocks get mappings of their own.
   mallopt(M_MMAP_THRESHOLD, 64 << 10);
   pthread_attr_t attributes;

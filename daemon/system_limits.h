@@ -16,11 +16,10 @@ int DefaultThreads(const std::filesystem::path& root = "/");
 // 64 MiB that the daemon needs beside its budget, or would not fit RLIMIT_AS or RLIMIT_DATA.
 uint64_t DefaultMemoryLimit(const std::filesystem::path& root = "/");
 
-// Under RLIMIT_AS or RLIMIT_DATA, shrinks thread stacks and malloc's arenas, and returns as much of
-// `memory_limit` as fits beside them, with a warning if that is not all. Call it before any thread
-// starts, and after any other mallopt. Throws std::runtime_error if not even kLeastMemoryLimit
-// fits.
-uint64_t FitAddressSpace(uint64_t memory_limit);
+// Tunes malloc. Under RLIMIT_AS or RLIMIT_DATA, it also shrinks thread stacks and malloc's arenas.
+// Returns as much of `memory_limit` as fits beside them, with a warning if that is not all. Call it
+// before any thread starts. Throws std::runtime_error if not even kLeastMemoryLimit fits.
+uint64_t SetUpMemory(uint64_t memory_limit, int threads);
 
 // The memory that the process holds now. Thread-safe, and takes microseconds.
 uint64_t ResidentBytes();

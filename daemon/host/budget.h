@@ -13,10 +13,10 @@ namespace puzzle::daemon {
 // How many sixteenths of the budget a reservation may fill. The last ones are kept back, so that
 // large searches cannot keep others from starting, and slow ones cannot keep out the quick.
 enum class Priority {
-  kLarge = 14,  // A table, or a search that holds much already.
-  kSmall = 15,  // A request that is about to start, or holds little.
-  kQuick = 16,  // A request that holds little and is expected to end at once.
-  kSpent = 32,  // Memory that is in use already, so that refusing it would save nothing.
+  kLarge = 14,      // A table, or a search that holds much already.
+  kSmall = 15,      // A request that is about to start, or holds little.
+  kQuick = 16,      // A request that holds little and is expected to end at once.
+  kOverdraft = 32,  // Past the limit: memory in use already, whose refusal would save nothing.
 };
 
 // Hold its memory through a BasicReservation<Budget&>. Thread-safe.

@@ -9,11 +9,14 @@ namespace puzzle::daemon {
 
 // A caller with this many seconds of recent work counts as fully "long".
 inline constexpr double kLongSeconds = 0.05;
+// What a job counts as if nothing is known of it. It is well above an easy search, which therefore
+// passes a flood of such jobs.
+inline constexpr double kUnknownSeconds = 0.002;
 // A time slice is long against a thread switch, and short against what a person notices.
 inline constexpr double kMinSliceSeconds = 0.0005;
 inline constexpr double kMaxSliceSeconds = 0.004;
-// A long caller waits this many rounds of slices behind newcomers. So a newcomer goes first while
-// the others take turns, yet a flood of newcomers leaves the others a quarter of their share.
+// A long caller's turn is delayed by this many round-robin cycles. So a newcomer goes first, yet a
+// flood of newcomers leaves the others about a quarter of their share.
 inline constexpr double kHandicapRounds = 4;
 
 // Slices start short, so that a crowd of new requests soon shows which of them are quick.

@@ -14,10 +14,13 @@ namespace {
 constexpr uint64_t kCopies = 4;
 // A request that holds at most this fraction of the budget is small.
 constexpr uint64_t kSmallDivisor = 64;
-// While the daemon is idle, no work is going to free memory for a request that waits. After this
-// much idle time, even tables in recent use make way for it, and after this much it is refused.
-constexpr double kIdleSecondsToEvict = 0.2;
+// Once a request has waited this long for memory, it evicts tables that have been unused as long.
+constexpr double kSecondsToEvict = 0.5;
+// It is refused once the daemon has been idle for this long, since no work will then free memory.
 constexpr double kIdleSecondsToRefuse = 2;
+// It is also refused if no waiting request has been admitted for this long, since the work that
+// holds the memory may be endless.
+constexpr double kStuckSecondsToRefuse = 60;
 // A wait looks again after an eighth of its length so far, within these bounds.
 constexpr double kMinSleepSeconds = 0.0005;
 constexpr double kMaxSleepSeconds = 0.02;
@@ -112,17 +115,21 @@ bool RequestContext::Admit(uint64_t message_bytes, uint64_t working_bytes, bool 
   if (try_admit()) return true;
   bool is_admitted = false;
   double idle_seconds = 0;
-  double looked_at = runtime_.Now();
+  const double since = runtime_.Now();
+  double looked_at = since;
   const bool has_ended = WaitUntil([&] {
     const double now = runtime_.Now();
     if (runtime_.scheduler.idle()) idle_seconds += now - looked_at;
     looked_at = now;
-    if (idle_seconds > kIdleSecondsToEvict) {
+    if (now > since + kSecondsToEvict) {
       const uint64_t bytes = Total({kCopies * message_bytes, working_bytes});
-      runtime_.tables.Evict(runtime_.budget.Shortfall(bytes, Priority::kSmall), /*idle_seconds=*/0);
+      runtime_.tables.Evict(runtime_.budget.Shortfall(bytes, Priority::kSmall), kSecondsToEvict);
     }
     is_admitted = try_admit();
-    return is_admitted || idle_seconds > kIdleSecondsToRefuse;
+    if (is_admitted) runtime_.waiter_admitted_at = now;
+    const double stuck_seconds = now - std::max<double>(since, runtime_.waiter_admitted_at);
+    return is_admitted || idle_seconds > kIdleSecondsToRefuse ||
+           stuck_seconds > kStuckSecondsToRefuse;
   });
   if (has_ended && !is_admitted) throw NoMemoryNow();
   return is_admitted;
@@ -149,11 +156,13 @@ bool RequestContext::TryHold(const Memory& memory, Priority if_large) {
   const uint64_t small = runtime_.budget.limit() / kSmallDivisor;
   const uint64_t admitted = Total({memory.messages, memory.min_working});
   const uint64_t admitted_before = admission_.bytes();
-  if (!admission_.TryResize(admitted > small ? admitted : 0, Priority::kQuick)) return false;
+  // Those that are in may grow past the share. Otherwise they could all wait for each other.
+  const Priority in_share = admitted_before > 0 ? Priority::kOverdraft : Priority::kQuick;
+  if (!admission_.TryResize(admitted > small ? admitted : 0, in_share)) return false;
   const uint64_t bytes = Total(memory);
   const Priority if_small = is_quick_ ? Priority::kQuick : Priority::kSmall;
   if (!reservation_.TryResize(bytes, bytes > small ? if_large : if_small)) {
-    admission_.TryResize(admitted_before, Priority::kSpent);
+    admission_.TryResize(admitted_before, Priority::kOverdraft);
     return false;
   }
   memory_ = memory;

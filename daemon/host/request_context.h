@@ -84,8 +84,8 @@ class RequestContext {
   // solution of `message_bytes`, and for the first `working_bytes` of working memory. Neither ever
   // shrinks before EndAdmission. Returns false if the budget has too little.
   bool TryAdmit(uint64_t message_bytes, uint64_t working_bytes, bool is_quick);
-  // The same, but waits for the memory. Returns false at a limit. Throws Failure if the memory is
-  // held by nothing that will end, such as replies that nobody reads.
+  // The same, but waits for the memory. Returns false at a limit. Throws Failure if the memory
+  // seems to be held for good, as by replies that nobody reads or by endless searches.
   bool Admit(uint64_t message_bytes, uint64_t working_bytes = 0, bool is_quick = false);
   void EndAdmission();
 
@@ -116,7 +116,7 @@ class RequestContext {
   mutable std::mutex mutex_;  // Guards the rest.
   Memory memory_;
   BasicReservation<Budget&> reservation_;
-  BasicReservation<Budget&> admission_;  // The part of it that counts as a large admission.
+  BasicReservation<Budget&> admission_;  // Its part of Runtime::large_admissions, if it is large.
   bool is_quick_ = false;
   uint64_t peak_working_bytes_ = 0;
   uint64_t table_bytes_ = 0;

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <numeric>
-#include <system_error>
 #include <utility>
 
 namespace puzzle::daemon {
@@ -40,8 +39,9 @@ struct Scheduler::Loop {
 struct Scheduler::Worker {
   std::condition_variable wake;
   bool has_permit = false;
-  double granted_at = 0;
+  double slice_began_at = 0;
   double slice_ends_at = 0;
+  bool yields_to_newcomers = false;  // Before its slice ends.
   std::shared_ptr<Caller> caller;
   Job job;
   Loop* loop = nullptr;  // Set if it helps with a loop, and has no job of its own.
@@ -78,15 +78,15 @@ bool Scheduler::Submit(const std::shared_ptr<Caller>& caller, Job job) {
   const Lock lock(mutex_);
   Account& account = caller->account;
   if (account.started_jobs == 0 && account.queued.empty()) {
-    if (closed_ || (callers_.size() >= max_callers_ && !caller->exempt)) return false;
-    caller->exempt = true;
+    if (closed_ || (callers_.size() >= max_callers_ && !job.is_exempt)) return false;
     // Time without a job is taken off its recent work, so a stream that asks now and then is
     // served as promptly as a new call.
     const double now = Now();
     account.recent_seconds = std::max(0.0, account.recent_seconds - (now - account.served_at));
     account.served_at = now;
-    account.looks_long = job.looks_long;
+    account.expected_seconds = job.expected_seconds;
     callers_.push_back(caller);
+    ++caller_count_;
     newcomer_ = true;
   }
   account.queued.push_back(std::move(job));
@@ -119,7 +119,8 @@ bool Scheduler::Yield(double now) {
   Worker* worker = current_;
   if (worker == nullptr) return false;
   worker->has_yielded.store(true, std::memory_order_relaxed);
-  if (!contended_ || (now < worker->slice_ends_at && !newcomer_)) return false;
+  const bool makes_way = newcomer_ && worker->yields_to_newcomers;
+  if (!contended_ || (now < worker->slice_ends_at && !makes_way)) return false;
   Lock lock(mutex_);
   newcomer_ = false;
   Revoke(*worker);
@@ -179,6 +180,7 @@ void Scheduler::Work(Worker& worker) {
   while (
       worker.wake.wait_for(lock, kWorkerIdleTime, [&] { return worker.has_permit || closed_; })) {
     if (!worker.has_permit) return;
+    StartSlice(worker);
     std::function<void()> run = std::exchange(worker.job.run, nullptr);
     Account& account = worker.caller->account;
     if (worker.loop != nullptr) {
@@ -187,8 +189,9 @@ void Scheduler::Work(Worker& worker) {
       lock.unlock();
       run();
       lock.lock();
-      if (--account.started_jobs == 0 && account.queued.empty())
-        std::erase(callers_, worker.caller);
+      if (--account.started_jobs == 0 && account.queued.empty()) {
+        caller_count_ -= std::erase(callers_, worker.caller);
+      }
       if (callers_.empty()) drained_.notify_all();
     }
     Revoke(worker);
@@ -248,7 +251,7 @@ const std::shared_ptr<Caller>* Scheduler::BestWaiting(double now) const {
   for (const auto& caller : callers_) {
     const Account& account = caller->account;
     if (account.paused.empty() && !CanStartJob(account) && LoopToHelp(account) == nullptr) continue;
-    const double work = account.looks_long ? kLongSeconds : account.recent_seconds;
+    const double work = std::max(account.expected_seconds, account.recent_seconds);
     const Claim claim{.can_wait = !stopping_ && !caller->cancelled && now < caller->deadline,
                       .threads = account.permits,
                       .due_at = account.served_at + Handicap(work, callers_per_thread)};
@@ -285,7 +288,7 @@ bool Scheduler::Serve(const std::shared_ptr<Caller>& caller, double now) {
     Worker& worker = workers_.emplace_back();
     try {
       worker.thread = std::thread([this, &worker] { Work(worker); });
-    } catch (const std::system_error&) {
+    } catch (const std::exception&) {
       workers_.pop_back();
       return false;
     }
@@ -319,9 +322,15 @@ void Scheduler::Grant(Worker& worker, double now) {
   ++account.permits;
   worker.job.stopwatch->Start(now);
   worker.has_permit = worker.has_yielded = true;
-  worker.granted_at = now;
-  worker.slice_ends_at = now + SliceSeconds(account.recent_seconds);
   worker.wake.notify_one();
+}
+
+// The worker calls it once it is awake, so that a busy machine's delay does not count as its work.
+void Scheduler::StartSlice(Worker& worker) const {
+  const double recent_seconds = worker.caller->account.recent_seconds;
+  worker.slice_began_at = Now();
+  worker.slice_ends_at = worker.slice_began_at + SliceSeconds(recent_seconds);
+  worker.yields_to_newcomers = recent_seconds >= kMinSliceSeconds;
 }
 
 void Scheduler::Revoke(Worker& worker) {
@@ -329,7 +338,8 @@ void Scheduler::Revoke(Worker& worker) {
   Account& account = worker.caller->account;
   ++free_permits_;
   --account.permits;
-  account.recent_seconds = std::min(kLongSeconds, account.recent_seconds + now - worker.granted_at);
+  account.recent_seconds =
+      std::min(kLongSeconds, account.recent_seconds + now - worker.slice_began_at);
   account.served_at = now;
   worker.job.stopwatch->Stop(now);
   worker.has_permit = false;
@@ -338,6 +348,7 @@ void Scheduler::Revoke(Worker& worker) {
 void Scheduler::AwaitPermit(Worker& worker, Lock& lock) {
   Dispatch();
   worker.wake.wait(lock, [&] { return worker.has_permit; });
+  StartSlice(worker);
 }
 
 }  // namespace puzzle::daemon

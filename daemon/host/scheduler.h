@@ -30,7 +30,9 @@ class Scheduler {
   struct Job {
     Stopwatch* stopwatch = nullptr;  // It runs while the job does. `run` must keep it alive.
     std::function<void()> run;       // It must not throw.
-    bool looks_long = false;         // If so, it does not pass the others as a newcomer would.
+    // Its caller is ranked as if it had just done this much work, so that quick jobs go first.
+    double expected_seconds = kUnknownSeconds;
+    bool is_exempt = false;  // If so, it is taken even past the bound on callers.
   };
 
   struct Load {
@@ -60,11 +62,12 @@ class Scheduler {
   int threads() const { return threads_; }
   bool stopping() const { return stopping_; }
   bool idle() const { return free_permits_ >= threads_; }  // Whether no job is using a core.
+  int callers() const { return caller_count_; }            // Those that have jobs.
   Load load() const;
 
   // The rest is for jobs. On any other thread, each does its work with no scheduling.
 
-  // Pauses this thread while others have a better claim. Returns false if it surely did not.
+  // Pauses this thread while others have a better claim. Returns true if it may have paused.
   bool Yield(double now);
   // Runs `wait` without a permit.
   void Block(absl::FunctionRef<void()> wait);
@@ -86,7 +89,7 @@ class Scheduler {
     std::vector<Loop*> loops;
     int started_jobs = 0;
     int permits = 0;
-    bool looks_long = false;
+    double expected_seconds = 0;
     double recent_seconds = 0;  // Of work, up to kLongSeconds.
     double served_at = 0;
   };
@@ -102,6 +105,7 @@ class Scheduler {
   void Dispatch();
   bool Serve(const std::shared_ptr<Caller>& caller, double now);
   void Grant(Worker& worker, double now);
+  void StartSlice(Worker& worker) const;
   void Revoke(Worker& worker);
   void AwaitPermit(Worker& worker, Lock& lock);
 
@@ -115,6 +119,7 @@ class Scheduler {
   std::atomic<bool> contended_ = false;  // Whether anybody waits for a permit.
   std::atomic<bool> newcomer_ = false;   // Whether a waiter has come since claims were compared.
   std::atomic<int> free_permits_;
+  std::atomic<int> caller_count_ = 0;
 
   mutable std::mutex mutex_;  // Guards the rest, and the callers' accounts.
   std::condition_variable drained_;
@@ -131,8 +136,6 @@ struct Caller {
 
   const double deadline;  // On the scheduler's clock.
   std::atomic<bool> cancelled = false;
-  // Whether it may exceed the bound on callers, as it may once it has had a job.
-  std::atomic<bool> exempt = false;
 
  private:
   friend class Scheduler;

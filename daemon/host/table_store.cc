@@ -11,7 +11,8 @@
 namespace puzzle::daemon {
 namespace {
 
-// For how long a failed build, or a missing file, is believed. A caller who waits always tries.
+// How long to wait before retrying a failed build, and before looking again for a missing file. A
+// caller who waits for the table always tries at once.
 constexpr double kRetrySeconds = 30;
 constexpr double kLookSeconds = 1;
 
@@ -99,7 +100,8 @@ class TableStore::Build {
 
   Handle Allocate() const {
     Budget& budget = store_.runtime_.budget;
-    // Only a caller who waits may push out tables in recent use, or two sizes would take turns.
+    // Only a caller who waits may evict tables in recent use. Otherwise background builds for two
+    // sizes of board would keep evicting each other.
     const uint64_t shortfall = budget.Shortfall(Pages::Footprint(table_.size), Priority::kLarge);
     if (is_awaited) store_.Evict(shortfall, /*idle_seconds=*/0);
     return std::make_shared<Table>(budget, key_, table_.size);
@@ -165,8 +167,10 @@ void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry&
   }
   const auto build = std::make_shared<Build>(*this, table, entry);
   build->is_awaited = mode == PUZZLE_TABLE_WAIT;
-  build->context.caller()->exempt = true;  // The searches that need a table must not lock it out.
-  const Scheduler::Job job{&build->context.stopwatch(), [build] { build->Run(); }};
+  // It is exempt from the queue's limit, or the searches that need the table could lock it out.
+  const Scheduler::Job job{.stopwatch = &build->context.stopwatch(),
+                           .run = [build] { build->Run(); },
+                           .is_exempt = true};
   if (!runtime_.scheduler.Submit(build->context.caller(), job)) return;
   entry.build = build;
   entry.failure = nullptr;

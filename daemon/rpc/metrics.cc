@@ -1,17 +1,21 @@
 #include "daemon/rpc/metrics.h"
 
-#include <fmt/format.h>
-#include <poll.h>
 #include <prometheus/counter.h>
 #include <prometheus/histogram.h>
 #include <prometheus/metric_family.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
+#include <spdlog/spdlog.h>
 
-#include <array>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
 #include <chrono>
 #include <vector>
 
+#include "daemon/host/failure.h"
 #include "daemon/rpc/listener.h"
 
 namespace puzzle::daemon {
@@ -40,34 +44,28 @@ std::vector<prometheus::MetricFamily> Readings(const Runtime& runtime) {
 }
 
 // Answers one HTTP request. Scrapes are served in turn, so a client has only a second for its own.
-void AnswerScrape(const Descriptor& connection, const std::function<std::string()>& render) {
-  using namespace std::chrono_literals;
-  const auto deadline = std::chrono::steady_clock::now() + 1s;
-  const auto await = [&](short event) {
-    const int left = (deadline - std::chrono::steady_clock::now()) / 1ms;
-    pollfd wanted = {*connection, event};
-    return left > 0 && poll(&wanted, 1, left) > 0;
-  };
-  std::array<char, 16 << 10> buffer;
-  std::string_view head;
-  while (head.find("\r\n\r\n") == head.npos) {
-    if (!await(POLLIN)) return;
-    const ssize_t count =
-        read(*connection, buffer.data() + head.size(), buffer.size() - head.size());
-    if (count <= 0) return;
-    head = {buffer.data(), head.size() + count};
-  }
-  const bool found = head.starts_with("GET /metrics ") || head.starts_with("GET /metrics?");
-  const std::string body = found ? render() : "";
-  const std::string reply = fmt::format(
-      "HTTP/1.1 {}\r\nContent-Type: text/plain; version=0.0.4\r\nContent-Length: {}\r\n"
-      "Connection: close\r\n\r\n{}",
-      found ? "200 OK" : "404 Not Found", body.size(), body);
-  for (std::string_view rest = reply; !rest.empty() && await(POLLOUT);) {
-    const ssize_t count = write(*connection, rest.data(), rest.size());
-    if (count < 0) return;
-    rest.remove_prefix(count);
-  }
+void AnswerScrape(Descriptor connection, const std::function<std::string()>& render) try {
+  namespace http = boost::beast::http;
+  boost::asio::io_context events;
+  boost::asio::posix::stream_descriptor stream(events, connection.Release());
+  boost::beast::flat_buffer buffer;
+  http::request<http::empty_body> request;
+  http::response<http::string_body> response;
+  http::async_read(stream, buffer, request, [&](const boost::beast::error_code& error, size_t) {
+    if (error) return;
+    if (request.target().substr(0, request.target().find('?')) == "/metrics") {
+      response.body() = render();
+    } else {
+      response.result(http::status::not_found);
+    }
+    response.set(http::field::content_type, "text/plain; version=0.0.4");
+    response.keep_alive(false);
+    response.prepare_payload();
+    http::async_write(stream, response, boost::asio::detached);
+  });
+  events.run_for(std::chrono::seconds(1));
+} catch (const std::exception& cause) {
+  spdlog::warn("event=scrape_failed cause={}", Quoted(cause.what()));
 }
 
 }  // namespace
@@ -95,7 +93,7 @@ std::shared_ptr<void> ServeMetrics(const std::string& address, const Runtime& ru
     return text.Serialize(registry->Collect()) + text.Serialize(Readings(runtime));
   };
   const auto listener = std::make_shared<Listener>(address);
-  listener->Start([render](Descriptor connection) { AnswerScrape(connection, render); });
+  listener->Start([render](Descriptor connection) { AnswerScrape(std::move(connection), render); });
   return listener;
 }
 

@@ -1,5 +1,6 @@
 #include "daemon/rpc/reactor.h"
 
+#include <fmt/format.h>
 #include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/byte_buffer.h>
 
@@ -101,7 +102,7 @@ class GrpcService::Reactor final : public Transport {
             : std::chrono::duration<double>(context_.deadline() - Clock::now()).count();
     call_ = std::make_shared<Call>(owner_.service_, Methods()[method_], *this, seconds);
     call_->Start();
-    if (++cancellation_steps_ == 2) call_->OnCancelled();
+    if (++started_and_cancelled_ == 2) call_->OnCancelled();
   }
 
   void OnRead(bool ok) { ok ? call_->OnMessage(TakeBytes(message_)) : call_->OnEndOfMessages(); }
@@ -109,7 +110,7 @@ class GrpcService::Reactor final : public Transport {
   void OnFinished(bool /*ok*/) { call_->OnFinished(); }
 
   void OnDone(bool /*ok*/) {
-    if (context_.IsCancelled() && ++cancellation_steps_ == 2) call_->OnCancelled();
+    if (context_.IsCancelled() && ++started_and_cancelled_ == 2) call_->OnCancelled();
   }
 
   GrpcService& owner_;
@@ -124,8 +125,8 @@ class GrpcService::Reactor final : public Transport {
   Event finished_{this, &Reactor::OnFinished};
   Event done_{this, &Reactor::OnDone};
   std::atomic<int> pending_events_ = 3;  // Accepted, finished and done come once for every call.
-  // A cancellation may overtake the call's start on another thread. The later one passes it on.
-  std::atomic<int> cancellation_steps_ = 0;
+  // Counts those two events, which may come in either order. The second one tells the call.
+  std::atomic<int> started_and_cancelled_ = 0;
 };
 
 GrpcService::GrpcService(daemon::Service& service, grpc::ServerBuilder& builder)

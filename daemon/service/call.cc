@@ -22,20 +22,21 @@ constexpr double kFirstProgressSeconds = 0.025;
 constexpr double kProgressSeconds = 0.1;
 
 // How long before a call's deadline its searches end, so that the result still arrives.
-double ReplyMargin(double seconds, int open_calls) {
+double ReplyMargin(double seconds, int callers) {
   // gRPC's C-based clients may send a timeout up to 4% longer than the one that they enforce.
   constexpr double kRoundingShare = 0.05;
   // Calls that share a deadline must wind up and reply one after another.
   constexpr double kSecondsToReply = 0.1;
-  constexpr double kSecondsPerOpenCall = 0.005;
+  constexpr double kSecondsPerCaller = 0.005;
   constexpr double kMaxShare = 0.5;
-  const double replying = kSecondsToReply + kSecondsPerOpenCall * open_calls;
+  const double replying = kSecondsToReply + kSecondsPerCaller * callers;
   return std::min(kRoundingShare * seconds + replying, kMaxShare * seconds);
 }
 
 double Deadline(const Service& service, double seconds) {
   if (seconds == kForever) return kForever;
-  return service.runtime.Now() + seconds - ReplyMargin(seconds, service.call_count());
+  return service.runtime.Now() + seconds -
+         ReplyMargin(seconds, service.runtime.scheduler.callers());
 }
 
 // Call it in a handler for any exception.
@@ -68,7 +69,7 @@ class Call::Exchange final : public Request {
   void Reply(const google::protobuf::MessageLite& response) override {
     reply.emplace(
         QueuedReply{response.SerializeAsString(), BasicReservation<Budget&>(runtime().budget)});
-    reply->memory.TryResize(reply->bytes.size(), Priority::kSpent);
+    reply->memory.TryResize(reply->bytes.size(), Priority::kOverdraft);
   }
 
   bool IsProgressDue() override {
@@ -143,11 +144,11 @@ void Call::OnMessage(std::string message) {
   if (service_.draining && method_.where != Method::Start::kAlwaysAtOnce) {
     expects_messages_ = false;
     Fail(*exchange, ShuttingDown());
-  } else if (is_small && method_.where != Method::Start::kInJob) {
+  } else if (is_small && method_.where <= Method::Start::kAtOnce) {
     lock.unlock();
     return Run(exchange, /*in_job=*/false);
   } else {
-    exchange->looks_long = !is_small;
+    if (!is_small) exchange->expected_seconds = kLongSeconds;
     Submit(exchange);
   }
   Advance(/*flush=*/false);
@@ -204,9 +205,16 @@ bool Call::IsBusy() const {
   return !exchanges_.empty() || !replies_.empty() || writing_since_ != kForever;
 }
 
-double Call::WaitingSince() const {
+Call::Wait Call::WaitsFor(double now) const {
+  // A client on a slow network needs a while for a large reply.
+  constexpr double kSecondsToRead = 1;
+  constexpr double kSecondsToSend = 0.004;
   const std::scoped_lock lock(mutex_);
-  return caller_->cancelled ? kForever : std::min(reading_since_, writing_since_);
+  if (caller_->cancelled) return Wait::kNothing;
+  if (now - writing_since_ > kSecondsToRead) return Wait::kReader;
+  if (now - reading_since_ < kSecondsToSend) return Wait::kNothing;
+  if (method_.kind != Method::Kind::kBatch) return Wait::kRequest;
+  return exchanges_.empty() ? Wait::kBoardOfIdleBatch : Wait::kBoardOfBusyBatch;
 }
 
 // Starts the exchange's handler, or runs its next step, or in a job both.
@@ -236,14 +244,17 @@ void Call::Run(const std::shared_ptr<Exchange>& exchange, bool in_job) {
 }
 
 void Call::Submit(const std::shared_ptr<Exchange>& exchange) {
+  // A request that has begun to reply is never refused by the queue.
+  const bool is_exempt = method_.where == Method::Start::kAlwaysInJob ||
+                         exchange->state == Exchange::State::kAwaitingRoom;
   exchange->state = Exchange::State::kRunning;
   const bool is_small = exchange->message_bytes <= kMaxSmallMessage;
   if (!exchange->TryAdmit(exchange->message_bytes, 0, /*is_quick=*/is_small)) {
     return Fail(*exchange, NoMemoryNow());
   }
   const auto run = [self = shared_from_this(), exchange] { self->Run(exchange, /*in_job=*/true); };
-  if (!service_.runtime.scheduler.Submit(caller_,
-                                         {&exchange->stopwatch(), run, exchange->looks_long})) {
+  const Scheduler::Job job{&exchange->stopwatch(), run, exchange->expected_seconds, is_exempt};
+  if (!service_.runtime.scheduler.Submit(caller_, job)) {
     Fail(*exchange, {kBusy, "the daemon's queue is full; try again shortly"});
   }
 }
@@ -303,7 +314,7 @@ void Call::Advance(bool flush) {
   }
 }
 
-// Queues the replies that are ready, as far as all before them are.
+// Moves finished replies to the write queue, and stops at the first unfinished request.
 void Call::CollectReplies() {
   using enum Exchange::State;
   for (; !exchanges_.empty(); exchanges_.pop_front()) {

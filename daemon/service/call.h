@@ -50,11 +50,13 @@ class Call : public std::enable_shared_from_this<Call> {
   // Sends the replies that are being held back to share a write. Call it every few milliseconds.
   void Flush();
 
-  const Method& method() const { return method_; }
   // Whether any request is unanswered, or any reply unsent.
   bool IsBusy() const;
-  // Since when its client has kept a read or a write waiting; infinite if it has not.
-  double WaitingSince() const;
+  // What the call has been waiting for from its client, while gRPC may hold buffers for it. Ending
+  // a call costs its client more, the later its kind is in this list.
+  enum class Wait { kReader, kRequest, kBoardOfIdleBatch, kBoardOfBusyBatch, kNothing };
+  Wait WaitsFor(double now) const;
+  double opened_at() const { return opened_at_; }
 
  private:
   class Exchange;

@@ -56,7 +56,7 @@ Step StartSolve(Request& request, const v1::SolveRequest& message, bool watch) {
     reply(*answer);
     return nullptr;
   }
-  request.looks_long = !search->LooksQuick();
+  request.expected_seconds = search->ExpectedSeconds();
   return [&request, search, reply, watch] {
     ProgressWriter progress(request, *search);
     reply(search->Run([&] {
@@ -152,7 +152,7 @@ Step Handle(Request& request, const v1::GenerateRequest& message) {
     request.LimitWorkingMemory(message.limits().memory_bytes());
   const auto generator = std::make_shared<Generator>(request, spec);
   return [&request, generator, left = spec.count, seed = spec.seed]() mutable {
-    // At a limit, the generator says so below.
+    // If a limit ends this wait, the generator reports it.
     request.Admit(std::min<uint64_t>(left * generator->size().cells(), 2 * kCellsPerMessage), 0,
                   /*is_quick=*/left == 1);
     const double until = request.runtime().Now() + kSecondsPerMessage;
@@ -271,8 +271,8 @@ std::span<const Method> Methods() {
       {"Generate", kServerStream, kInJob, Parse<v1::GenerateRequest>},
       {"ListEngines", kUnary, kAlwaysAtOnce, Parse<v1::ListEnginesRequest>},
       {"PrepareTables", kServerStream, kInJob, Parse<v1::PrepareTablesRequest>},
-      {"ListTables", kUnary, kInJob, Parse<v1::ListTablesRequest>},
-      {"DeleteTables", kUnary, kInJob, Parse<v1::DeleteTablesRequest>},
+      {"ListTables", kUnary, kAlwaysInJob, Parse<v1::ListTablesRequest>},
+      {"DeleteTables", kUnary, kAlwaysInJob, Parse<v1::DeleteTablesRequest>},
       {"GetStatus", kUnary, kAlwaysAtOnce, Parse<v1::GetStatusRequest>},
       {"Stop", kUnary, kAlwaysAtOnce, Parse<v1::StopRequest>}};
   return kMethods;

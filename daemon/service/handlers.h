@@ -27,7 +27,7 @@ class Request : public RequestContext {
   virtual bool IsFromOwner() const = 0;
 
   Service& service;
-  bool looks_long = false;  // A hint for the scheduler.
+  double expected_seconds = kUnknownSeconds;  // For the scheduler.
   std::string log_details;
 };
 
@@ -43,6 +43,7 @@ struct Method {
     kAlwaysAtOnce,  // On the transport's thread, and even during shutdown.
     kAtOnce,        // On the transport's thread.
     kInJob,         // In the same job as the first step. So does any method for a large message.
+    kAlwaysInJob,   // The same, and even if the queue is full.
   };
 
   const char* name;

@@ -59,20 +59,18 @@ bool Monitor::ChargeUnreservedMemory() {
   return unreserved_.TryResize(std::min(excess, share), Priority::kSmall) && excess <= share;
 }
 
-// Refuses half of the calls whose clients keep buffers waiting, the newest first, so that the
-// oldest can finish. A batch may be merely idle, so other calls go first.
+// Ends half of the calls whose clients keep buffers waiting, of the kind that is cheapest to end.
+// The newest go first, so that the oldest can finish.
 void Monitor::ShedCalls(const std::vector<std::shared_ptr<Call>>& calls) const {
-  const double cutoff = service_.runtime.Now() - kTick.count();
-  std::multimap<double, Call*, std::greater<>> batches, others;
-  for (const auto& call : calls) {
-    const double since = call->WaitingSince();
-    if (since > cutoff) continue;
-    (call->method().kind == Method::Kind::kBatch ? batches : others).emplace(since, call.get());
-  }
-  const auto& waiting = others.empty() ? batches : others;
+  const double now = service_.runtime.Now();
+  std::map<Call::Wait, std::multimap<double, Call*, std::greater<>>> by_wait;
+  for (const auto& call : calls)
+    by_wait[call->WaitsFor(now)].emplace(call->opened_at(), call.get());
+  by_wait.erase(Call::Wait::kNothing);
+  if (by_wait.empty()) return;
+  const auto& waiting = by_wait.begin()->second;
   const size_t count = (waiting.size() + 1) / 2;
-  if (count > 0)
-    spdlog::warn("event=calls_refused count={} cause=\"no memory for buffers\"", count);
+  spdlog::warn("event=calls_refused count={} cause=\"no memory for buffers\"", count);
   std::for_each_n(waiting.begin(), count,
                   [](auto& entry) { entry.second->Abandon(NoMemoryNow()); });
 }

@@ -20,9 +20,9 @@ constexpr uint64_t kMaxDistinctBoards = 1'000'000;
 constexpr int kMaxListedCells = 10;
 constexpr uint64_t kMaxListedBoards = 2048;
 constexpr uint64_t kMaxListedPerBoard = 16;
-// Past this many cells no proof is in sight unless the walk to a board is nearly a shortest one,
+// Past this many cells, no proof is in sight unless the walk to a board is nearly a shortest one.
 constexpr int kMaxWanderingCells = 25;
-// and past this length a single wasted move in the walk can put the proof out of reach.
+// On such boards and past this length, one wasted move in the walk can put the proof out of reach.
 constexpr int kMaxSearchedLength = 60;
 
 // A length that no board exceeds, where one is known. The figures are from published exhaustive

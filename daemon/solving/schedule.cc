@@ -21,11 +21,13 @@ constexpr double kEstimateError = 30;
 constexpr double kHopelessFactor = 100;
 constexpr double kLongestWaitSeconds = 1e4;
 
-// A proof estimated below this is tried before there is any solution,
+// A proof that is estimated below this is tried before there is any solution.
 constexpr Portion kQuickProof{1.0 / 20, 0.02};
-// for this long if only a proof will do, and for this long if a longer solution would.
+// That attempt's time if only a proof will do, and if a longer solution would.
 constexpr Portion kFirstAttempt{1.0 / 2, 5};
 constexpr Portion kLooseFirstAttempt{1.0 / 2, 0.1};
+// Its share of a node limit, which leaves enough for a first solution.
+constexpr double kFirstAttemptNodeShare = 0.9;
 // The prover's first turn, if the time may not suffice, and if it surely does not.
 constexpr Portion kTrial{1.0 / 5, 1};
 constexpr Portion kHopelessTrial{1.0 / 40, 0.1};
@@ -55,7 +57,7 @@ std::vector<Turn> PlanTurns(double proof_seconds, double seconds, const Target& 
   if (proof_seconds < kQuickProof.Of(seconds)) {
     const Portion attempt = is_loose ? kLooseFirstAttempt : kFirstAttempt;
     first_proof.seconds = std::min(first_proof.seconds, attempt.Of(seconds));
-    if (is_loose) first_proof.node_share = attempt.share;
+    first_proof.node_share = is_loose ? attempt.share : kFirstAttemptNodeShare;
   } else {
     turns.push_back({kFinder, kFirstSolution});
     if (is_loose || target.max_length >= 0) {

@@ -68,12 +68,17 @@ std::optional<Answer> Search::TryInstantly() {
   return IsSettled() ? std::optional(SoFar()) : std::nullopt;
 }
 
-bool Search::LooksQuick() const { return prover_.estimate < kQuickSeconds; }
+double Search::ExpectedSeconds() const {
+  // Estimates are rough, so a search that may be quick gets the benefit of the doubt.
+  if (prover_.estimate >= kQuickSeconds) return kLongSeconds;
+  return std::min(prover_.estimate, kUnknownSeconds);
+}
 
 Answer Search::Run(const std::function<void()>& on_poll) {
   if (IsSettled()) return SoFar();
   ChooseEngines();
-  if (!context_.Admit(LongestSolution(question_.board.size()), min_memory_, LooksQuick())) {
+  const bool is_quick = prover_.estimate < kQuickSeconds;
+  if (!context_.Admit(LongestSolution(question_.board.size()), min_memory_, is_quick)) {
     // A limit came first, and is reported below.
   } else if (prover_.engine && finder_.engine && prover_.engine != finder_.engine) {
     for (const Turn& turn :

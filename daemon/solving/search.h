@@ -40,8 +40,8 @@ class Search {
   // The answer, if it takes only microseconds. For a thread that must not be held up. Throws as Run
   // does.
   std::optional<Answer> TryInstantly();
-  // After TryInstantly or Run: whether the engines expect to prove the shortest solution soon.
-  bool LooksQuick() const;
+  // After TryInstantly: the work that the scheduler should expect of it.
+  double ExpectedSeconds() const;
 
   // Searches until the target is met, or a limit of the context is reached. Call it in a job of the
   // scheduler. Throws Failure if an engine fails, or none takes the board.

@@ -58,13 +58,15 @@ class ShardedMap {
     return {Map(slots - 1, BudgetAllocator<Entry>(host_)), slots / 8 * 7 - 1, bits};
   }
 
-  size_t Index(const Key& key) const { return absl::Hash<Key>()(key) >> (64 - bits_); }
+  // It skips the hash's top seven bits, which newer versions of Abseil use within a map.
+  size_t Index(const Key& key) const { return absl::Hash<Key>()(key) << 7 >> (64 - bits_); }
 
   void Grow(Shard& shard) {
     const size_t slots = shard.map.capacity() + 1;
     Shard replacement = MakeShard(std::min(slots * kGrowth, kLastSlots), shard.bits);
     if (slots == kLastSlots) AddUpperHalf(shard, ++replacement.bits);
     const Shard old = std::exchange(shard, std::move(replacement));
+    if (slots < kLastSlots) return shard.map.insert(old.map.begin(), old.map.end());
     for (const Entry& entry : old.map) directory_[Index(entry.first)]->map.insert(entry);
   }
 

@@ -309,5 +309,24 @@ TEST_F(Calls, BuffersAreChargedToTheBudgetAndPastItCallsThatAreArrivingAreRefuse
   WaitUntil([&] { return runtime_->budget.used() < 8 << 20; });
 }
 
+TEST_F(Calls, AReplyOnItsWayIsNotShedUnlessItsReaderStalls) {
+  service_.reset();
+  UseFakeClock();
+  Serve();
+  Client slow(*service_, "Solve");
+  slow.takes_replies = false;
+  Client batch(*service_, "SolveBatch");
+  batch.takes_replies = batch.closes = false;
+  batch.Send(Ask(MakeGoal({2, 2})));
+  batch.Pump();
+  now_ += 0.5;
+  EXPECT_EQ(slow.call().WaitsFor(now_), Call::Wait::kRequest);
+  EXPECT_EQ(batch.call().WaitsFor(now_), Call::Wait::kBoardOfIdleBatch);
+  slow.Send(Ask(MakeGoal({2, 2})).request());
+  slow.Pump();
+  EXPECT_EQ(slow.call().WaitsFor(now_ + 0.5), Call::Wait::kNothing);
+  EXPECT_EQ(batch.call().WaitsFor(now_ + 1), Call::Wait::kReader);
+}
+
 }  // namespace
 }  // namespace puzzle::daemon

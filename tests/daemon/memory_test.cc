@@ -1,6 +1,7 @@
 // The budget, and how requests draw on it.
 #include <gmock/gmock.h>
 
+#include <deque>
 #include <latch>
 
 #include "daemon/host/failure.h"
@@ -19,7 +20,7 @@ TEST(Budget, KeepsItsLastPartsForSmallAndQuickRequests) {
     EXPECT_FALSE(budget.Reserve(room + 7, priority));
     EXPECT_TRUE(budget.Reserve(room, priority));
   }
-  EXPECT_FALSE(budget.Reserve(UINT64_MAX, Priority::kSpent));
+  EXPECT_FALSE(budget.Reserve(UINT64_MAX, Priority::kOverdraft));
   EXPECT_THAT(evictions, testing::ElementsAre(7, 7, 7));
   EXPECT_EQ(budget.used(), 1600);
 }
@@ -58,7 +59,7 @@ TEST_F(Memory, ARequestWaitsForMemoryThatOtherWorkWillFree) {
   auto waiter =
       std::async([&] { return InJob([](auto& context) { return context.Admit(40 * kMiB); }); });
   for (int i = 0; i < 10; ++i) {
-    now_ += 100;
+    now_ += 5;
     EXPECT_EQ(waiter.wait_for(std::chrono::milliseconds(5)), std::future_status::timeout);
   }
   EXPECT_TRUE(InJob([](auto& context) { return context.Admit(kMiB); }));
@@ -74,6 +75,30 @@ TEST_F(Memory, ARequestIsRefusedIfNothingWillFreeAny) {
   EXPECT_THAT([&] { InJob([](auto& context) { context.Admit(1024); }); },
               testing::ThrowsMessage<Failure>(testing::HasSubstr("memory is taken")));
   EXPECT_TRUE(InJob([](auto& context) { return context.Admit(1024, kMiB, /*is_quick=*/true); }));
+}
+
+TEST_F(Memory, ARequestIsRefusedIfEndlessWorkHoldsTheMemory) {
+  options_.clock = [this] { return now_ += 1; };
+  Restart();
+  std::latch held(1), may_end(1);
+  std::jthread holder([&] {
+    InJob([&](RequestContext& context) {
+      EXPECT_TRUE(context.Admit(40 * kMiB));
+      held.count_down();
+      may_end.wait();
+    });
+  });
+  held.wait();
+  EXPECT_THROW(InJob([](auto& context) { context.Admit(40 * kMiB); }), Failure);
+  may_end.count_down();
+}
+
+TEST_F(Memory, LargeRequestsThatHaveStartedDoNotWaitForEachOther) {
+  std::deque<RequestContext> requests;
+  while (requests.emplace_back(*runtime_).TryAdmit(4 * kMiB, 0, false)) {
+  }
+  EXPECT_TRUE(requests.front().TryAdmit(4 * kMiB, 10 * kMiB, false));
+  EXPECT_TRUE(requests.back().TryAdmit(100'000, 0, false));  // A message that has just arrived.
 }
 
 TEST_F(Memory, ARequestLargerThanTheBudgetRunsAlone) {

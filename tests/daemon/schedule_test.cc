@@ -31,11 +31,11 @@ TEST(Schedule, FollowsItsTable) {
     const char* turns;
   } rows[] = {
       // The proof looks quick.
-      {0.001, 10, proof, "P?:5 F1st F:0.5 P? F P"},
-      {0.001, kForever, proof, "P?:5 F1st F:0.5 P? F P"},
-      {0.001, kForever, within, "P?:5 F1st F:0.5 P? F P"},
+      {0.001, 10, proof, "P?:5:nodes*0.9 F1st F:0.5 P? F P"},
+      {0.001, kForever, proof, "P?:5:nodes*0.9 F1st F:0.5 P? F P"},
+      {0.001, kForever, within, "P?:5:nodes*0.9 F1st F:0.5 P? F P"},
       {0.001, kForever, first, "P?:0.1:nodes*0.5 F1st F:0.5 P? F P"},
-      {0.001, 0.025, proof, "P?:0.005 F1st F:0.005 P? F P"},
+      {0.001, 0.025, proof, "P?:0.005:nodes*0.9 F1st F:0.005 P? F P"},
       // There is ample time for it.
       {0.1, 10, proof, "F1st P?:5 F1st F:0.5 P? F P"},
       {0.1, 10, close, "F1st F:0.01 P?:5 F1st F:0.5 P? F P"},
@@ -77,6 +77,7 @@ TEST_F(Auto, GivesASolutionHoweverWrongTheProversEstimateIs) {
   EXPECT_TRUE(solve({.factor = kForever}, {}).solution);
   EXPECT_TRUE(solve({.factor = kForever}, {.nodes = 20'000}).solution);
   EXPECT_TRUE(solve({}, {.seconds = 0.1}).solution);
+  EXPECT_TRUE(solve({}, {.nodes = 100'000}).solution);
   // With no time limit, the search has a solution by the time that its caller gives up.
   EXPECT_TRUE(solve({}, {.nodes = 5.1e6}).solution);
 }

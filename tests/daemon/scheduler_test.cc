@@ -14,12 +14,14 @@ namespace {
 
 // A caller whose job spins and yields until it is cancelled.
 struct Spinner {
-  bool Start(Scheduler& scheduler) {
-    return scheduler.Submit(caller, {&stopwatch, [this, &scheduler] {
+  bool Start(Scheduler& scheduler, bool is_exempt = false) {
+    return scheduler.Submit(caller, {&stopwatch,
+                                     [this, &scheduler] {
                                        for (; !caller->cancelled; ++turns) {
                                          scheduler.Yield(scheduler.Now());
                                        }
-                                     }});
+                                     },
+                                     kUnknownSeconds, is_exempt});
   }
 
   std::shared_ptr<Caller> caller = std::make_shared<Caller>();
@@ -31,7 +33,7 @@ struct Spinner {
 class SchedulerOrder : public testing::Test {
  protected:
   std::shared_ptr<Caller> Add(char name, int slices, std::function<void(int slice)> each = nullptr,
-                              double deadline = kForever, bool looks_long = false) {
+                              double deadline = kForever, double expected_seconds = 0) {
     const auto caller = std::make_shared<Caller>(deadline);
     const auto run = [=, this] {
       for (int slice = 0; slice < slices; ++slice) {
@@ -41,7 +43,7 @@ class SchedulerOrder : public testing::Test {
         if (slice + 1 < slices) scheduler_.Yield(now_);
       }
     };
-    EXPECT_TRUE(scheduler_.Submit(caller, {&stopwatches_.emplace_back(), run, looks_long}));
+    EXPECT_TRUE(scheduler_.Submit(caller, {&stopwatches_.emplace_back(), run, expected_seconds}));
     return caller;
   }
 
@@ -65,10 +67,19 @@ TEST_F(SchedulerOrder, EqualCallersTakeTurns) {
 
 TEST_F(SchedulerOrder, ANewcomerPassesLongCallersUnlessItLooksLong) {
   const auto arrive = [&](int slice) {
-    if (slice == 20) Add('L', 1, nullptr, kForever, /*looks_long=*/true), Add('N', 1);
+    if (slice == 20) Add('L', 1, nullptr, kForever, kLongSeconds), Add('N', 1);
   };
   const std::string order = Run([&] { Add('a', 23, arrive), Add('b', 23), Add('c', 23); });
   EXPECT_THAT(order, testing::EndsWith("abcaNbcaLbcabc"));
+}
+
+TEST_F(SchedulerOrder, AQuickJobPassesAQueueOfUnknownOnes) {
+  const auto start = [&] {
+    for (int i = 0; i < 100; ++i) Add('u', 1, nullptr, kForever, kUnknownSeconds);
+    now_ += 0.05;
+    Add('Q', 1, nullptr, kForever, /*expected_seconds=*/5e-5);
+  };
+  EXPECT_THAT(Run(start), testing::StartsWith("Qu"));
 }
 
 TEST_F(SchedulerOrder, ACallerAtItsDeadlineOrCancelledGoesFirst) {
@@ -99,8 +110,7 @@ TEST(Scheduler, RefusesOneCallerTooManyButNotItsOwn) {
   EXPECT_FALSE(spinners[2].Start(scheduler));
   EXPECT_TRUE(spinners[0].Start(scheduler));
   EXPECT_GE(scheduler.load().queued, 1);
-  spinners[2].caller->exempt = true;
-  EXPECT_TRUE(spinners[2].Start(scheduler));
+  EXPECT_TRUE(spinners[2].Start(scheduler, /*is_exempt=*/true));
   for (Spinner& spinner : spinners) spinner.caller->cancelled = true;
 }
 
