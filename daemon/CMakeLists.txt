@@ -16,9 +16,10 @@ find_package(CLI11 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 
-add_executable(puzzled logging.cc main.cc options.cc rpc/metrics.cc rpc/reactor.cc rpc/server.cc)
+add_executable(puzzled
+  logging.cc main.cc options.cc rpc/health.cc rpc/metrics.cc rpc/reactor.cc rpc/server.cc)
 target_link_libraries(puzzled PRIVATE
-  daemon_service daemon_system puzzle_health gRPC::grpc++_reflection CLI11::CLI11 OpenSSL::SSL
+  daemon_service daemon_system puzzle_proto gRPC::grpc++_reflection CLI11::CLI11 OpenSSL::SSL
   prometheus-cpp::core $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
   $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
 target_compile_definitions(puzzled PRIVATE PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")

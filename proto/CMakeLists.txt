@@ -12,11 +12,11 @@ set(out ${PROJECT_BINARY_DIR}/generated)
 set(messages ${out}/puzzle/v1/puzzle.pb.cc)
 set(rpc
   ${out}/puzzle/v1/puzzle.grpc.pb.cc ${out}/google/rpc/status.pb.cc
-  ${out}/google/rpc/error_details.pb.cc)
-set(health ${out}/grpc/health/v1/health.pb.cc)
+  ${out}/google/rpc/error_details.pb.cc ${out}/grpc/health/v1/health.pb.cc
+  ${out}/grpc/health/v1/health.grpc.pb.cc)
 file(MAKE_DIRECTORY ${out})
 add_custom_command(
-  OUTPUT ${messages} ${rpc} ${health}
+  OUTPUT ${messages} ${rpc}
   COMMAND protobuf::protoc -I. --cpp_out=${out} --grpc_out=${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
   DEPENDS ${protos}
@@ -32,9 +32,5 @@ if(NOT PUZZLE_RPC)
 endif()
 
 puzzle_library(puzzle_proto SOURCES ${rpc} LINKS puzzle_address puzzle_messages gRPC::grpc++)
-
-# Nothing calls into it, so the linker would drop it from a static library.
-add_library(puzzle_health OBJECT ${health})
-target_link_libraries(puzzle_health PUBLIC puzzle_proto)
 
 install(DIRECTORY puzzle google grpc DESTINATION share/puzzle/proto)

@@ -49,84 +49,75 @@ std::string TakeBytes(grpc::ByteBuffer& buffer) {
 
 }  // namespace
 
-// Waits for one call of a method, and then is its transport. It deletes itself after its last
-// event.
-class GrpcService::Reactor final : public Transport {
+// The transport of one call. It lives until the call has finished, and its last tag has run.
+class GrpcService::Reactor final : public Transport, public std::enable_shared_from_this<Reactor> {
  public:
-  // What a tag of the completion queue points to.
-  struct Event {
-    Reactor* reactor;
-    void (Reactor::*handle)(bool ok);
-
-    void Run(bool ok) const {
-      (reactor->*handle)(ok);
-      if (--reactor->pending_events_ == 0) delete reactor;
-    }
-  };
-
-  Reactor(GrpcService& owner, int method) : owner_(owner), method_(method) {
-    context_.AsyncNotifyWhenDone(&done_);
-    owner.RequestAsyncBidiStreaming(method, &context_, &stream_, owner.queue_.get(),
-                                    owner.queue_.get(), &accepted_);
+  // Waits for the next call of the method.
+  static void Accept(GrpcService& owner, int method) {
+    const auto self = std::make_shared<Reactor>();
+    Tag* done = new Tag([self](bool) {
+      if (self->context_.IsCancelled()) self->OnStartedOrCancelled();
+    });
+    self->context_.AsyncNotifyWhenDone(done);
+    const auto on_accepted = [=, &owner](bool ok) {
+      if (!ok) return delete done;  // The server has shut down.
+      Accept(owner, method);
+      self->Start(owner.service_, Methods()[method]);
+    };
+    owner.RequestAsyncBidiStreaming(method, &self->context_, &self->stream_, owner.queue(),
+                                    owner.queue(), new Tag(on_accepted));
   }
 
-  void Read() override { stream_.Read(&message_, Expect(read_)); }
+  void Read() override {
+    const auto on_read = [self = shared_from_this()](bool ok) {
+      ok ? self->call_->OnMessage(TakeBytes(self->message_)) : self->call_->OnEndOfMessages();
+    };
+    stream_.Read(&message_, new Tag(on_read));
+  }
 
   void Write(std::string reply, bool more) override {
     const auto options = more ? grpc::WriteOptions().set_buffer_hint() : grpc::WriteOptions();
-    stream_.Write(ToBuffer(reply), options, Expect(written_));
+    stream_.Write(ToBuffer(reply), options,
+                  new Tag([self = shared_from_this()](bool ok) { self->call_->OnWritten(ok); }));
   }
 
   void Finish(std::optional<std::string> last_reply, const Failure* failure) override {
     const grpc::Status status = failure != nullptr ? ToStatus(*failure) : grpc::Status::OK;
-    if (last_reply) return stream_.WriteAndFinish(ToBuffer(*last_reply), {}, status, &finished_);
-    stream_.Finish(status, &finished_);
+    Tag* finished = new Tag([self = shared_from_this()](bool) {
+      self->call_->OnFinished();
+      self->unfinished_.reset();
+    });
+    if (last_reply) return stream_.WriteAndFinish(ToBuffer(*last_reply), {}, status, finished);
+    stream_.Finish(status, finished);
   }
 
   void Abort() override { context_.TryCancel(); }
   std::string Peer() const override { return context_.peer(); }
 
  private:
-  Event* Expect(Event& event) { return ++pending_events_, &event; }
-
-  void OnAccepted(bool ok) {
-    if (!ok) {
-      pending_events_ = 1;  // The server has shut down, and no other event will come.
-      return;
-    }
-    new Reactor(owner_, method_);
+  void Start(daemon::Service& service, const Method& method) {
     using Clock = std::chrono::system_clock;
     const double seconds =
         context_.deadline() == Clock::time_point::max()
             ? kForever
             : std::chrono::duration<double>(context_.deadline() - Clock::now()).count();
-    call_ = std::make_shared<Call>(owner_.service_, Methods()[method_], *this, seconds);
+    unfinished_ = shared_from_this();
+    call_ = std::make_shared<Call>(service, method, *this, seconds);
     call_->Start();
-    if (++started_and_cancelled_ == 2) call_->OnCancelled();
+    OnStartedOrCancelled();
   }
 
-  void OnRead(bool ok) { ok ? call_->OnMessage(TakeBytes(message_)) : call_->OnEndOfMessages(); }
-  void OnWritten(bool ok) { call_->OnWritten(ok); }
-  void OnFinished(bool /*ok*/) { call_->OnFinished(); }
-
-  void OnDone(bool /*ok*/) {
-    if (context_.IsCancelled() && ++started_and_cancelled_ == 2) call_->OnCancelled();
+  // The two may come in either order, on different threads. The second one tells the call.
+  void OnStartedOrCancelled() {
+    if (has_had_one_.exchange(true)) call_->OnCancelled();
   }
 
-  GrpcService& owner_;
-  const int method_;
   grpc::ServerContext context_;
   grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
   grpc::ByteBuffer message_;
   std::shared_ptr<Call> call_;
-  Event accepted_{this, &Reactor::OnAccepted};
-  Event read_{this, &Reactor::OnRead};
-  Event written_{this, &Reactor::OnWritten};
-  Event finished_{this, &Reactor::OnFinished};
-  Event done_{this, &Reactor::OnDone};
-  std::atomic<int> pending_events_ = 3;  // Accepted, finished and done come once for every call.
-  // Counts those two events, which may come in either order. The second one tells the call.
-  std::atomic<int> started_and_cancelled_ = 0;
+  std::shared_ptr<Reactor> unfinished_;  // Itself, for as long as the call may use it.
+  std::atomic<bool> has_had_one_ = false;
 };
 
 GrpcService::GrpcService(daemon::Service& service, grpc::ServerBuilder& builder)
@@ -150,12 +141,14 @@ GrpcService::~GrpcService() {
 void GrpcService::Start() {
   // These threads also solve the boards that take microseconds.
   constexpr int kSearchThreadsPerRpcThread = 2;
-  for (size_t method = 0; method < paths_.size(); ++method) new Reactor(*this, method);
+  for (size_t method = 0; method < paths_.size(); ++method) Reactor::Accept(*this, method);
   threads_.resize(std::max(1, service_.runtime.scheduler.threads() / kSearchThreadsPerRpcThread));
   for (std::jthread& thread : threads_) {
     thread = std::jthread([this] {
       void* tag = nullptr;
-      for (bool ok = false; queue_->Next(&tag, &ok);) static_cast<Reactor::Event*>(tag)->Run(ok);
+      for (bool ok = false; queue_->Next(&tag, &ok);) {
+ (*std::unique_ptr<Tag>(static_cast<Tag*>(tag)))(ok);
+}
     });
   }
 }

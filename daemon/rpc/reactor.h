@@ -13,6 +13,9 @@ namespace puzzle::daemon {
 
 inline constexpr const char* kServiceName = "puzzle.v1.PuzzleSolver";
 
+// What a tag of the completion queue points to. It is made with new, and is deleted once it has run.
+using Tag = std::function<void(bool ok)>;
+
 // It polls a completion queue on threads of its own, because those of gRPC's callback API sleep for
 // 100 ms after an idle second.
 class GrpcService final : public grpc::Service {
@@ -24,6 +27,7 @@ class GrpcService final : public grpc::Service {
 
   // Call it once the server has started.
   void Start();
+  grpc::ServerCompletionQueue* queue() const { return queue_.get(); }
 
  private:
   class Reactor;

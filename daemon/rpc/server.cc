@@ -2,7 +2,6 @@
 
 #include <grpc/grpc.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -16,7 +15,7 @@
 #include <stdexcept>
 
 #include "daemon/host/failure.h"
-#include "daemon/rpc/reactor.h"
+#include "daemon/rpc/health.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -58,10 +57,11 @@ std::shared_ptr<grpc::ServerCredentials> Credentials(const std::string& address,
 Server::Server(Service& service, const ListenOptions& options) : service_(service) {
   // Never undone: after a large reply, gRPC's own teardown waits up to 10 s for an idle poller.
   grpc_init();
-  grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   grpc_service_ = std::make_unique<GrpcService>(service, builder);
+  health_ = std::make_unique<HealthService>();
+  builder.RegisterService(health_.get());
   // Otherwise gRPC would buffer megabytes for each stream that the service is not reading.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   // The listeners find vanished clients. A ping would also drop one that is only suspended.
@@ -78,7 +78,7 @@ Server::Server(Service& service, const ListenOptions& options) : service_(servic
   server_ = builder.BuildAndStart();
   if (!server_) throw std::runtime_error("gRPC did not start");
   grpc_service_->Start();
-  server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
+  health_->Start(grpc_service_->queue());
   for (size_t i = 0; Listener & listener : listeners_) {
     listener.Start(
         [acceptor = acceptors[i++], origin = listener.descriptor()](Descriptor connection) {
@@ -94,10 +94,7 @@ Server::Server(Service& service, const ListenOptions& options) : service_(servic
 Server::~Server() = default;
 
 void Server::SetHealthy(bool healthy) {
-  const std::scoped_lock lock(health_mutex_);
-  healthy &= !service_.draining;
-  if (healthy != std::exchange(healthy_, healthy))
-    server_->GetHealthCheckService()->SetServingStatus(healthy);
+  health_->Update([&] { return healthy && !service_.draining; });
 }
 
 void Server::Shutdown(double seconds) {

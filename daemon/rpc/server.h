@@ -17,6 +17,7 @@ class Server;
 namespace puzzle::daemon {
 
 class GrpcService;
+class HealthService;
 
 struct ListenOptions {
   std::vector<std::string> addresses;  // unix:PATH or HOST:PORT.
@@ -40,9 +41,8 @@ class Server {
 
  private:
   Service& service_;
-  bool healthy_ = true;
-  std::mutex health_mutex_;
   std::list<Listener> listeners_;
+  std::unique_ptr<HealthService> health_;
   std::unique_ptr<GrpcService> grpc_service_;
   std::unique_ptr<grpc::Server> server_;
 };

@@ -3,6 +3,7 @@
 import math
 import time
 
+import grpc
 import pytest
 
 import boards
@@ -240,3 +241,9 @@ def test_engines_status_and_health(daemon, rpc):
     health = Client(rpc.channel, "grpc.health.v1.Health")
     for service in ("", "puzzle.v1.PuzzleSolver"):
         assert health.Check(service=service).status == 1
+        watch = health.Watch(service=service)
+        assert next(watch).status == 1 and watch.cancel()
+    with pytest.raises(grpc.RpcError, match="NOT_FOUND"):
+        health.Check(service="other")
+    watch = health.Watch(service="other")
+    assert next(watch).status == 3 and watch.cancel()
