@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <ctime>
 #include <functional>
 #include <limits>
 
@@ -16,6 +17,13 @@ using Clock = std::function<double()>;
 
 inline double SteadyClock() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// The processor time that the calling thread has used.
+inline double ThreadClock() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
 // Measures a request's search time: it runs while at least one thread works for the request. Calls

@@ -39,7 +39,7 @@ struct Scheduler::Loop {
 struct Scheduler::Worker {
   std::condition_variable wake;
   bool has_permit = false;
-  double slice_began_at = 0;
+  double work_before_slice = 0;
   double slice_ends_at = 0;
   bool yields_to_newcomers = false;  // Before its slice ends.
   std::shared_ptr<Caller> caller;
@@ -54,10 +54,11 @@ struct Scheduler::Worker {
 
 thread_local Scheduler::Worker* Scheduler::current_ = nullptr;
 
-Scheduler::Scheduler(int threads, int max_callers, Clock clock)
+Scheduler::Scheduler(int threads, int max_callers, Clock clock, Clock work_clock)
     : threads_(threads),
       max_callers_(max_callers),
       clock_(std::move(clock)),
+      work_clock_(std::move(work_clock)),
       worker_niceness_(getpriority(PRIO_PROCESS, getpid()) + kWorkerNiceness),
       free_permits_(threads) {}
 
@@ -325,11 +326,11 @@ void Scheduler::Grant(Worker& worker, double now) {
   worker.wake.notify_one();
 }
 
-// The worker calls it once it is awake, so that a busy machine's delay does not count as its work.
+// The worker itself calls it, once it is awake.
 void Scheduler::StartSlice(Worker& worker) const {
   const double recent_seconds = worker.caller->account.recent_seconds;
-  worker.slice_began_at = Now();
-  worker.slice_ends_at = worker.slice_began_at + SliceSeconds(recent_seconds);
+  worker.work_before_slice = work_clock_();
+  worker.slice_ends_at = Now() + SliceSeconds(recent_seconds);
   worker.yields_to_newcomers = recent_seconds >= kMinSliceSeconds;
 }
 
@@ -338,8 +339,8 @@ void Scheduler::Revoke(Worker& worker) {
   Account& account = worker.caller->account;
   ++free_permits_;
   --account.permits;
-  account.recent_seconds =
-      std::min(kLongSeconds, account.recent_seconds + now - worker.slice_began_at);
+  const double work = work_clock_() - worker.work_before_slice;
+  account.recent_seconds = std::min(kLongSeconds, account.recent_seconds + work);
   account.served_at = now;
   worker.job.stopwatch->Stop(now);
   worker.has_permit = false;

@@ -41,8 +41,10 @@ class Scheduler {
     int stalled = 0;  // Threads that FindStalled has found.
   };
 
-  // `max_callers` bounds the callers that have jobs at any one time.
-  Scheduler(int threads, int max_callers, Clock clock = SteadyClock);
+  // `max_callers` bounds the callers that have jobs at any one time. Their work is measured by
+  // `work_clock`, so that they are not charged for the time that other processes take.
+  Scheduler(int threads, int max_callers, Clock clock = SteadyClock,
+            Clock work_clock = ThreadClock);
   ~Scheduler();
 
   // Queues `job`. A caller's jobs start in order, at most `threads` at once. Returns false if the
@@ -114,6 +116,7 @@ class Scheduler {
   const int threads_;
   const size_t max_callers_;
   const Clock clock_;
+  const Clock work_clock_;
   const int worker_niceness_;
   std::atomic<bool> stopping_ = false;
   std::atomic<bool> contended_ = false;  // Whether anybody waits for a permit.

@@ -142,14 +142,21 @@ void GrpcService::Start() {
   // These threads also solve the boards that take microseconds.
   constexpr int kSearchThreadsPerRpcThread = 2;
   for (size_t method = 0; method < paths_.size(); ++method) Reactor::Accept(*this, method);
-  threads_.resize(std::max(1, service_.runtime.scheduler.threads() / kSearchThreadsPerRpcThread));
-  for (std::jthread& thread : threads_) {
-    thread = std::jthread([this] {
-      void* tag = nullptr;
-      for (bool ok = false; queue_->Next(&tag, &ok);) {
- (*std::unique_ptr<Tag>(static_cast<Tag*>(tag)))(ok);
+  const int threads = service_.runtime.scheduler.threads() / kSearchThreadsPerRpcThread;
+  for (int i = 0; i < std::max(1, threads); ++i) {
+    threads_.emplace_back([this] { RunEvents(std::chrono::system_clock::time_point::max()); });
+  }
+  // gRPC keeps a thread on one connection for as long as its data keeps coming. This one looks in
+  // now and then for the others. If it polled all the time, small calls would be slower.
+  threads_.emplace_back([this](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); RunEvents({})) service_.Pause(stop);
+  });
 }
-    });
+
+void GrpcService::RunEvents(std::chrono::system_clock::time_point until) {
+  void* tag = nullptr;
+  for (bool ok = false; queue_->AsyncNext(&tag, &ok, until) == grpc::CompletionQueue::GOT_EVENT;) {
+    (*std::unique_ptr<Tag>(static_cast<Tag*>(tag)))(ok);
   }
 }
 

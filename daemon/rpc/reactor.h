@@ -13,7 +13,8 @@ namespace puzzle::daemon {
 
 inline constexpr const char* kServiceName = "puzzle.v1.PuzzleSolver";
 
-// What a tag of the completion queue points to. It is made with new, and is deleted once it has run.
+// What a tag of the completion queue points to. It is made with new, and is deleted once it has
+// run.
 using Tag = std::function<void(bool ok)>;
 
 // It polls a completion queue on threads of its own, because those of gRPC's callback API sleep for
@@ -31,6 +32,9 @@ class GrpcService final : public grpc::Service {
 
  private:
   class Reactor;
+
+  // Returns when the queue has shut down, or is empty at `until`.
+  void RunEvents(std::chrono::system_clock::time_point until);
 
   daemon::Service& service_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;

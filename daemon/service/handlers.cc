@@ -40,7 +40,7 @@ Step StartSolve(Request& request, const v1::SolveRequest& message, bool watch) {
   constexpr bool kIsWrapped = !std::is_same_v<Response, v1::SolveResponse>;
   Question question = ReadQuestion(message, request.runtime().registry);
   question.target = ReadTarget(message.target());
-  question.known = ReadKnownMoves(message.known_blank_moves());
+  question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
   SetLimits(request, message.limits());
   const auto reply = [&request](const Answer& answer) {
     Response response;
@@ -85,7 +85,7 @@ Step Handle(Request& request, const v1::WatchSolveRequest& message) {
 
 v1::HintResponse Handle(Request& request, const v1::HintRequest& message) {
   Question question = ReadQuestion(message, request.runtime().registry);
-  question.known = ReadKnownMoves(message.known_blank_moves());
+  question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
   SetLimits(request, message.limits(), kHintSeconds);
   const Hint hint = GiveHint(request, std::move(question));
   v1::HintResponse response;

@@ -10,9 +10,7 @@
 namespace puzzle::daemon {
 namespace {
 
-// A client can send a few megabytes in one tick.
-constexpr std::chrono::duration<double> kTick{0.004};
-constexpr std::chrono::seconds kUpkeepPeriod{1};
+constexpr double kUpkeepSeconds = 1;
 // What the program, its libraries and its threads may take beside the budget. It is well under the
 // 64 MiB that the daemon promises, to leave room for what arrives before the next tick.
 constexpr uint64_t kBaseBytes = 36 << 20;
@@ -31,8 +29,7 @@ Monitor::Monitor(Service& service, std::function<uint64_t()> resident_bytes,
 
 void Monitor::Run(const std::stop_token& stop) {
   Runtime& runtime = service_.runtime;
-  for (double upkeep_at = 0; !stop.stop_requested(); std::this_thread::sleep_for(kTick)) {
-    if (service_.IdleSeconds() > kUpkeepPeriod.count()) service_.AwaitCall(stop, kUpkeepPeriod);
+  for (double upkeep_at = 0; !stop.stop_requested(); service_.Pause(stop)) {
     const auto calls = service_.calls();
     for (const auto& call : calls) call->Flush();
     if (!ChargeUnreservedMemory()) {
@@ -40,7 +37,7 @@ void Monitor::Run(const std::stop_token& stop) {
       if (!ChargeUnreservedMemory()) ShedCalls(calls);
     }
     if (runtime.Now() < upkeep_at) continue;
-    upkeep_at = runtime.Now() + kUpkeepPeriod.count();
+    upkeep_at = runtime.Now() + kUpkeepSeconds;
     malloc_trim(0);
     runtime.tables.RecordUse();
     runtime.scheduler.FindStalled();

@@ -70,12 +70,20 @@ Target ReadTarget(const v1::Target& target) {
                 "target.factor");
 }
 
-Moves ReadKnownMoves(std::string_view letters) {
+Moves ReadKnownMoves(std::string_view letters, Checkpoint checkpoint) {
   if (letters.size() > kMaxMoves) {
     throw Failure(kInvalidMoves, fmt::format("there are more than {} known moves", kMaxMoves),
                   "known_blank_moves");
   }
-  Moves moves = ParseLetters(letters);
+  constexpr size_t kLettersPerCheckpoint = 1 << 16;
+  Moves moves;
+  moves.reserve(letters.size());
+  for (size_t read = 0; read < letters.size() && moves.size() == read;
+       read += kLettersPerCheckpoint) {
+    if (read > 0) checkpoint();
+    const Moves part = ParseLetters(letters.substr(read, kLettersPerCheckpoint));
+    moves.insert(moves.end(), part.begin(), part.end());
+  }
   if (moves.size() == letters.size()) return moves;
   throw Failure(kInvalidMoves,
                 fmt::format("known move {} is {}; each must be U, D, L or R", moves.size() + 1,

@@ -14,7 +14,7 @@ Board ReadGoal(const v1::Goal& goal, Size size);
 Size ReadSize(uint32_t width, uint32_t height);
 Allowance ReadAllowance(const v1::Limits& limits, double default_seconds);
 Target ReadTarget(const v1::Target& target);
-Moves ReadKnownMoves(std::string_view letters);
+Moves ReadKnownMoves(std::string_view letters, Checkpoint checkpoint);
 Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint checkpoint);
 BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry);
 

@@ -32,7 +32,7 @@ class Service {
     const std::scoped_lock lock(mutex_);
     calls_.insert(std::move(call));
     call_count_ = calls_.size();
-    has_calls_.notify_one();
+    has_calls_.notify_all();
   }
 
   void Remove(const std::shared_ptr<Call>& call) {
@@ -48,10 +48,14 @@ class Service {
   }
   int call_count() const { return call_count_; }
 
-  // Returns once a call is open, a stop is requested, or `time` has passed.
-  void AwaitCall(const std::stop_token& stop, std::chrono::seconds time) {
+  // The pause of a thread that has chores while calls are open: a few milliseconds. On an idle
+  // daemon it lasts until a call opens or a stop is requested, or for a second at most.
+  void Pause(const std::stop_token& stop) {
+    using namespace std::chrono_literals;
+    std::this_thread::sleep_for(4ms);  // A client can send a few megabytes in this time.
+    if (IdleSeconds() < 1) return;
     std::unique_lock lock(mutex_);
-    has_calls_.wait_for(lock, stop, time, [&] { return !calls_.empty(); });
+    has_calls_.wait_for(lock, stop, 1s, [&] { return !calls_.empty(); });
   }
 
   // For how long no call has been open.

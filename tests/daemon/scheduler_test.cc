@@ -58,7 +58,8 @@ class SchedulerOrder : public testing::Test {
   std::atomic<double> now_ = 1;
   std::string order_;
   std::deque<Stopwatch> stopwatches_;
-  Scheduler scheduler_{1, 1000, [this] { return now_.load(); }};
+  const Clock clock_ = [this] { return now_.load(); };
+  Scheduler scheduler_{1, 1000, clock_, clock_};
 };
 
 TEST_F(SchedulerOrder, EqualCallersTakeTurns) {

@@ -60,7 +60,7 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
   request.set_moves(data.ConsumeRemainingBytesAsString());
   const Play play = ReadPlay(question.board, request, NoCheckpoint);
   Require(Solves(question.board, play.moves, play.reached));
-  Require(Letters(ReadKnownMoves(request.moves())) == request.moves());
+  Require(Letters(ReadKnownMoves(request.moves(), [] {})) == request.moves());
 }
 
 }  // namespace
