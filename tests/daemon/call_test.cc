@@ -198,6 +198,25 @@ TEST_F(Calls, RefusedAndCancelledRequestsAreRecordedAsSuch) {
   EXPECT_THAT(Recorded(), ElementsAre("BUSY", "CANCELLED"));
 }
 
+TEST_F(Calls, AFullQueueRefusesAnIdleBatchsNextBoardButNotTheTables) {
+  options_.max_callers = 1;
+  Serve();
+  Client batch(*service_, "SolveBatch"), endless(*service_, "Solve"), list(*service_, "ListTables");
+  batch.closes = false;
+  const auto ask = [&](size_t count) {
+    batch.Send(Ask(ParseBoard("1 2 3/4 5 6/0 7 8"), "bfs"));
+    WaitUntil([&] { return batch.Pump(), batch.replies<v1::SolveBatchResponse>().size() == count; });
+    return batch.replies<v1::SolveBatchResponse>().back().error().reason();
+  };
+  EXPECT_EQ(ask(1), "");
+  AwaitJobs();
+  endless.Send(Endless().request());
+  endless.Pump();
+  EXPECT_EQ(ask(2), "BUSY");
+  list.Send(v1::ListTablesRequest());
+  EXPECT_EQ(list.Finish(), "OK");
+}
+
 TEST_F(Calls, AClientWhoStallsHoldsBoundedRepliesAndNoJob) {
   Client batch(*service_, "SolveBatch"), stream(*service_, "Generate");
   batch.takes_replies = stream.takes_replies = false;

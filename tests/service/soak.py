@@ -130,5 +130,6 @@ def soak(seconds, limit, prepare=True):
 
 if __name__ == "__main__":
     result = soak(float(sys.argv[1]), limit=512 << 20)
-    print(f"{result.answers} answers right; MiB each minute:", *(int(m) >> 20 for m in result.minutes))
+    minutes = [int(resident) >> 20 for resident in result.minutes]
+    print(f"{result.answers} answers right; median MiB in each minute:", *minutes)
     print(f"peak {result.peak >> 20} MiB; at rest without tables {result.at_rest >> 20} MiB")
