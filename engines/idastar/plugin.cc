@@ -2,28 +2,45 @@
 
 #include <cmath>
 
+#include "engines/idastar/conflict_tree.h"
+#include "engines/idastar/pattern_tree.h"
 #include "engines/idastar/solver.h"
 
 namespace puzzle::idastar {
 namespace {
 
-std::deque<Tier>& TiersOf(const Position& position) {
-  return TiersFor(position.size, position.blank_home);
+std::deque<Tier>& TiersOf(const puzzle_problem& problem) {
+  return TiersFor(SizeOf(problem), static_cast<int>(problem.blank_home));
 }
 
-double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) {
-  try {
-    const Position position = Position::From(*problem);
-    return EstimateSeconds(position, TiersOf(position), Host(host));
-  } catch (const std::exception&) {
-    return HUGE_VAL;
-  }
+// Guesses the seconds that Solve takes on one thread, or returns 0 if it only has to read a table.
+double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) try {
+  // Each move of the linear-conflict distance multiplies the nodes by a growth factor. These are
+  // rough fits, by a tool that is not in the repository. Boards lie within about 30 times of them.
+  constexpr double kGrowthWithoutTables = 1.45, kGrowthTo16Cells = 1.26, kGrowthTo25Cells = 1.31;
+  constexpr double kSetUpSeconds = 1e-5, kSlowdownOfQuickTier = 15;
+  const Position position = Position::From(*problem);
+  std::deque<Tier>& tiers = TiersOf(*problem);
+  if (position.size.height == 1) return kSetUpSeconds;
+  const bool has_strong = !tiers.empty() && tiers.back().Get(Host(host), PUZZLE_TABLE_PEEK);
+  if (has_strong && tiers.back().IsExact()) return 0;
+
+  const int moves = LinearConflictDistance(position);
+  const double without_tables =
+      kSetUpSeconds + ConflictTree::kSecondsPerNode * std::pow(kGrowthWithoutTables, moves);
+  if (tiers.empty()) return without_tables;
+  const double growth = position.size.cells() <= 16 ? kGrowthTo16Cells : kGrowthTo25Cells;
+  const double with_strong = kSetUpSeconds + PatternTree::kSecondsPerNode * std::pow(growth, moves);
+  if (has_strong) return with_strong;
+  const double to_build_quick = tiers.front().acquisition().seconds_to_build();
+  return std::min(without_tables, to_build_quick + kSlowdownOfQuickTier * with_strong);
+} catch (const std::exception&) {
+  return HUGE_VAL;
 }
 
 puzzle_status OnSolve(const puzzle_problem* problem, const puzzle_host* host) {
   const puzzle_status status = Guarded(host, [&] {
-    const Position position = Position::From(*problem);
-    Solve(position, TiersOf(position), Host(host),
+    Solve(Position::From(*problem), TiersOf(*problem), Host(host),
           {.may_give_up = (problem->flags & PUZZLE_MAY_GIVE_UP) != 0});
   });
   if (status != PUZZLE_OUT_OF_MEMORY || host->threads == 1) return status;
@@ -36,11 +53,23 @@ puzzle_status OnSolve(const puzzle_problem* problem, const puzzle_host* host) {
   return OnSolve(problem, &serial);
 }
 
+// Waits for every table that the budget can hold. It is out of memory if that leaves out a tier.
 puzzle_status OnPrepare(const puzzle_problem* problem, const puzzle_host* host) {
-  return Guarded(host, [&] { Prepare(TiersOf(Position::From(*problem)), Host(host)); });
+  return Guarded(host, [&] {
+    for (Tier& tier : TiersOf(*problem)) {
+      if (!tier.Prepare(Host(host)) && Host(host).Poll()) throw std::bad_alloc();
+    }
+  });
 }
 
-uint64_t OnMinMemory(const puzzle_problem* problem) { return MinMemory(SizeOf(*problem)); }
+// Returns the bytes that Solve reserves on one thread. Only a very deep search takes more.
+uint64_t OnMinMemory(const puzzle_problem* problem) {
+  const Size size = SizeOf(*problem);
+  const bool uses_kernel =
+      patterns::HasTables(size) && size.cells() > patterns::kMaxPatternTiles + 1;
+  return Iteration::kMaxSubtreesPerThread * Iteration::kBytesPerSubtree +
+         (uses_kernel ? NodeStack::Bytes() : ConflictTree::Bytes(size, ConflictTree::kUsualDepth));
+}
 
 }  // namespace
 }  // namespace puzzle::idastar

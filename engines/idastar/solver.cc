@@ -1,7 +1,5 @@
 #include "engines/idastar/solver.h"
 
-#include <cmath>
-
 #include "engines/idastar/conflict_tree.h"
 #include "engines/idastar/proof.h"
 #include "engines/idastar/view_selection.h"
@@ -61,39 +59,6 @@ bool SolveWithBestTier(const Position& position, std::deque<Tier>& tiers, Host h
 
 void Solve(const Position& position, std::deque<Tier>& tiers, Host host, const Strategy& strategy) {
   while (SolveWithBestTier(position, tiers, host, strategy) && host.Poll()) {
-  }
-}
-
-uint64_t MinMemory(Size size) {
-  const bool uses_kernel =
-      patterns::HasTables(size) && size.cells() > patterns::kMaxPatternTiles + 1;
-  return Iteration::kMaxSubtreesPerThread * Iteration::kBytesPerSubtree +
-         (uses_kernel ? NodeStack::Bytes() : ConflictTree::Bytes(size, ConflictTree::kUsualDepth));
-}
-
-double EstimateSeconds(const Position& position, std::deque<Tier>& tiers, Host host) {
-  // Each move of the linear-conflict distance multiplies the nodes by a growth factor. These are
-  // rough fits, by a tool that is not in the repository. Boards lie within about 30 times of them.
-  constexpr double kGrowthWithoutTables = 1.45, kGrowthTo16Cells = 1.26, kGrowthTo25Cells = 1.31;
-  constexpr double kSetUpSeconds = 1e-5, kSlowdownOfQuickTier = 15;
-  if (position.size.height == 1) return kSetUpSeconds;
-  const bool has_strong = !tiers.empty() && tiers.back().Get(host, PUZZLE_TABLE_PEEK);
-  if (has_strong && tiers.back().IsExact()) return 0;
-
-  const int moves = LinearConflictDistance(position);
-  const double without_tables =
-      kSetUpSeconds + ConflictTree::kSecondsPerNode * std::pow(kGrowthWithoutTables, moves);
-  if (tiers.empty()) return without_tables;
-  const double growth = position.size.cells() <= 16 ? kGrowthTo16Cells : kGrowthTo25Cells;
-  const double with_strong = kSetUpSeconds + PatternTree::kSecondsPerNode * std::pow(growth, moves);
-  if (has_strong) return with_strong;
-  const double to_build_quick = tiers.front().acquisition().seconds_to_build();
-  return std::min(without_tables, to_build_quick + kSlowdownOfQuickTier * with_strong);
-}
-
-void Prepare(std::deque<Tier>& tiers, Host host) {
-  for (Tier& tier : tiers) {
-    if (!tier.Prepare(host) && host.Poll()) throw std::bad_alloc();
   }
 }
 

@@ -43,7 +43,7 @@ class Solver {
     goal_ = GoalWithBlankAt(first.size(), first.blank_home());
     tiers_.emplace_back(first.size(), first.blank_home(), first.max_tiles(), strings_per_cell,
                         partitions);
-    Prepare(tiers_, TestHost().host());
+    EXPECT_TRUE(tiers_.front().Prepare(TestHost().host()));
   }
 
   struct Outcome {
