@@ -1,7 +1,6 @@
 // Where the tiles of one pattern are, and the rank of their permutation.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "engines/patterns/cell_set.h"

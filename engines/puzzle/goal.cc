@@ -1,6 +1,5 @@
 #include "engines/puzzle/goal.h"
 
-#include <algorithm>
 #include <numeric>
 #include <vector>
 
