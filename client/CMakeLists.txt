@@ -18,8 +18,8 @@ add_executable(puzzle
   main.cc options.cc
   commands/answers.cc commands/compare.cc commands/daemon.cc commands/generate.cc commands/hint.cc
   commands/inputs.cc commands/solutions.cc commands/solve.cc commands/tables.cc commands/verify.cc
-  rpc/batch.cc rpc/connection.cc rpc/lane.cc rpc/messages.cc rpc/private_daemon.cc rpc/route.cc
-  rpc/window.cc)
+  rpc/batch.cc rpc/connection.cc rpc/messages.cc rpc/private_daemon.cc rpc/route.cc
+  rpc/stream_worker.cc)
 target_link_libraries(puzzle PRIVATE
   client_text puzzle_proto absl::cleanup absl::synchronization CLI11::CLI11 Threads::Threads)
 target_include_directories(puzzle SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})

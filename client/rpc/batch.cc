@@ -10,88 +10,72 @@
 
 #include "client/input/board_reader.h"
 #include "client/interrupt.h"
-#include "client/rpc/lane.h"
-#include "client/rpc/window.h"
+#include "client/rpc/stream_worker.h"
 
 namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using Lock = std::unique_lock<std::mutex>;
 
-// Reads entries into the window, several for each turn of its lock, and deals them to the lanes.
-class Feeder {
- public:
-  Feeder(Source& source, Window& window, std::deque<Lane>& lanes)
-      : source_(source), window_(window), lanes_(lanes) {}
+constexpr size_t kChunkSize = 128;  // Entries that are read before the buffer is locked again.
 
-  void Run(std::optional<Size> size) try {
-    source_.before_waiting = [this] { Deal(); };
-    const absl::Cleanup forget = [this] { source_.before_waiting = nullptr; };
-    BoardReader reader(source_, size);
-    while (std::optional<Entry> entry = reader.Next()) {
-      entries_.push_back(std::move(*entry));
-      if (entries_.size() == kHandful && !Deal()) return;
+// Reads all entries into the buffer, and gives each board to the worker that has the fewest.
+void ReadInput(Source& source, std::optional<Size> size, ReorderBuffer& buffer,
+               std::deque<StreamWorker>& workers) try {
+  std::vector<Entry> chunk;
+  // Returns false if the batch has stopped.
+  const auto dispatch = [&](bool last) {
+    Lock lock(buffer.mutex);
+    buffer.WaitForRoom(lock);
+    if (buffer.stopped()) return false;
+    for (Entry& entry : chunk) {
+      auto pending = buffer.Add(std::move(entry));
+      if (pending->entry.board)
+        std::ranges::min_element(workers, {}, &StreamWorker::load)->Add(std::move(pending));
     }
-    Deal(/*last=*/true);
-  } catch (...) {
-    const Lock lock(window_.mutex);
-    window_.Stop(std::current_exception());
-  }
-
- private:
-  static constexpr size_t kHandful = 128;
-
-  // False if the batch has stopped.
-  bool Deal(bool last = false) {
-    Lock lock(window_.mutex);
-    if (window_.IsFull()) {
-      window_.room.wait(lock, [&] { return window_.stopped() || window_.HasRoom(); });
-    }
-    if (window_.stopped()) return false;
-    for (Entry& entry : entries_) {
-      auto ticket = window_.Add(std::move(entry));
-      if (ticket->entry.board)
-        std::ranges::min_element(lanes_, {}, &Lane::load)->Add(std::move(ticket));
-    }
-    entries_.clear();
-    window_.SetShareRead(source_.ShareRead());
-    if (last) window_.EndInput();
-    std::ranges::for_each(lanes_, &Lane::Wake);
+    chunk.clear();
+    buffer.NoteInput(source.ShareRead(), last);
+    std::ranges::for_each(workers, &StreamWorker::Wake);
     return true;
+  };
+  source.before_waiting = [&] { dispatch(/*last=*/false); };
+  const absl::Cleanup forget = [&] { source.before_waiting = nullptr; };
+  BoardReader reader(source, size);
+  while (std::optional<Entry> entry = reader.Next()) {
+    chunk.push_back(std::move(*entry));
+    if (chunk.size() == kChunkSize && !dispatch(/*last=*/false)) return;
   }
-
-  Source& source_;
-  Window& window_;
-  std::deque<Lane>& lanes_;
-  std::vector<Entry> entries_;
-};
+  dispatch(/*last=*/true);
+} catch (...) {
+  const Lock lock(buffer.mutex);
+  buffer.Stop(std::current_exception());
+}
 
 }  // namespace
 
 void SolveBatch(Source& source, std::optional<Size> size, const v1::SolveRequest& request,
                 Connection& connection, BatchListener& listener) {
-  Window window(listener);
-  std::deque<Lane> lanes;
-  std::jthread feeder;
-  Lock lock(window.mutex);
+  ReorderBuffer buffer(listener);
+  std::deque<StreamWorker> workers;
+  std::jthread reader;
+  Lock lock(buffer.mutex);
   const absl::Cleanup end_threads = [&] {
-    window.Stop();
+    buffer.Stop();
     source.Close();
-    std::ranges::for_each(lanes, &Lane::Close);
+    std::ranges::for_each(workers, &StreamWorker::Close);
   };
   for (int i = 0; i < connection.route().streams; ++i)
-    lanes.emplace_back(window, connection, request);
-  feeder = std::jthread([&] { Feeder(source, window, lanes).Run(size); });
+    workers.emplace_back(buffer, connection, request);
+  reader = std::jthread([&] { ReadInput(source, size, buffer, workers); });
 
-  while (!window.end.wait_for(lock, 50ms, [&] { return window.stopped(); })) {
+  while (!buffer.changed.wait_for(lock, 50ms, [&] { return buffer.stopped(); })) {
     if (Interrupted()) {
-      window.AnswerOldest(v1::LIMIT_UNSPECIFIED);
-      window.Stop();
+      buffer.AnswerOldest(v1::LIMIT_UNSPECIFIED);
+      buffer.Stop();
     }
-    window.ReportProgress();
+    buffer.ReportProgress();
   }
-  if (window.failure()) std::rethrow_exception(window.failure());
+  if (buffer.failure()) std::rethrow_exception(buffer.failure());
 }
 
 }  // namespace puzzle::cli

@@ -12,19 +12,20 @@ namespace puzzle::cli {
 
 struct BatchProgress {
   uint64_t answered = 0;
-  std::optional<double> share;  // Of all boards, if that can be told.
+  std::optional<double> share;  // The share of all boards that is answered, if it is known.
   // The oldest unanswered board, if the daemon has reported on it, with its best solution so far.
   const v1::Progress* search = nullptr;
   bool waiting = false;  // Whether any board is unanswered.
 };
 
-// Hears of a batch, from several threads but one at a time. An exception ends the batch.
+// Receives a batch's results. Calls come from several threads, but never at the same time. An
+// exception ends the batch.
 class BatchListener {
  public:
   virtual ~BatchListener() = default;
 
-  // Gets each entry once, in input order, with a response or an error. A bad board's error has the
-  // reason INVALID_BOARD. Returns whether to go on.
+  // Gets each entry once, in input order, with a response or an error. A bad board's error has only
+  // a message. Returns whether to go on.
   virtual bool OnAnswer(const Entry& entry, const v1::SolveBatchResponse& answer) = 0;
 
   // Called 20 times a second, and whenever every board read so far is answered.

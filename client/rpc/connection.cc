@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// For a private daemon, which may exit for idleness just as a call arrives.
+// A private daemon may exit for idleness just as a call arrives, so calls to it are retried.
 constexpr int kPrivateAttempts = 6;
 
 constexpr const char* kSpreadingConfig = R"({
@@ -34,10 +34,11 @@ std::shared_ptr<grpc::Channel> Dial(const Route& route) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, route.may_use_proxy);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, route.spreads);
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // A new channel forgets old failures.
+  // A new channel must not inherit the reconnection backoff of an old one.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  // Finds a server whose machine has vanished. Old daemons allow a ping every five minutes.
+  // Pings detect a server whose machine has vanished. Old daemons allow one every five minutes.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 6 * 60'000);
   if (route.spreads) arguments.SetServiceConfigJSON(kSpreadingConfig);
   if (!route.name.empty()) arguments.SetSslTargetNameOverride(route.name);
@@ -59,73 +60,11 @@ void AwaitServers(grpc::Channel& channel) {
   channel.WaitForStateChange(GRPC_CHANNEL_READY, now() + 100ms);
 }
 
-// The daemon's own refusals carry details; gRPC's do not.
-bool IsUnreachable(const grpc::Status& status) {
-  return status.error_code() == grpc::UNAVAILABLE && status.error_details().empty();
-}
-
-std::string Describe(const grpc::Status& status, const Route& route, bool heard) {
-  if (!status.error_details().empty()) return status.error_message();
-  if (heard) return fmt::format("lost {}: {}", route.shown, status.error_message());
-  return route.Explain(status.error_message());
-}
-
-class GrpcBatchStream : public BatchStream {
- public:
-  GrpcBatchStream(std::shared_ptr<grpc::Channel> channel, const Route& route)
-      : channel_(std::move(channel)),
-        route_(route),
-        stream_(Stub(channel_).SolveBatch(&context_)) {}
-
-  bool Write(const v1::SolveBatchRequest& request, bool more) override {
-    return stream_->Write(request,
-                          more ? grpc::WriteOptions().set_buffer_hint() : grpc::WriteOptions());
-  }
-
-  void EndWrites() override { stream_->WritesDone(); }
-  void Cancel() override { context_.TryCancel(); }
-
-  bool Read(v1::SolveBatchResponse& response) override {
-    const bool read = stream_->Read(&response);
-    heard_ |= read;
-    return read;
-  }
-
-  Breakdown Finish() override {
-    const grpc::Status status = stream_->Finish();
-    if (status.ok()) return {Breakdown::Kind::kPassing, route_.shown + " left boards unanswered"};
-    return {Classify(status), Describe(status, route_, heard_)};
-  }
-
- private:
-  Breakdown::Kind Classify(const grpc::Status& status) const {
-    const bool none_left =
-        !route_.spreads || channel_->GetState(false) == GRPC_CHANNEL_TRANSIENT_FAILURE;
-    if (IsUnreachable(status) && none_left && !route_.is_default)
-      return Breakdown::Kind::kUnreachable;
-    // A proxy that loses its server resets the stream, which shows as one of these.
-    const grpc::StatusCode code = status.error_code();
-    const bool reset = status.error_details().empty() &&
-                       (code == grpc::CANCELLED || code == grpc::INTERNAL || code == grpc::UNKNOWN);
-    return code == grpc::UNAVAILABLE || reset ? Breakdown::Kind::kPassing : Breakdown::Kind::kFinal;
-  }
-
-  std::shared_ptr<grpc::Channel> channel_;
-  const Route& route_;
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::SolveBatchRequest, v1::SolveBatchResponse>> stream_;
-  bool heard_ = false;
-};
-
 }  // namespace
 
 Connection::Connection(const ServerOptions& options, bool may_start)
     : route_(options), starts_(may_start && route_.is_default) {
   setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);  // The CLI explains failures itself.
-}
-
-std::unique_ptr<BatchStream> Connection::OpenBatch(bool again) {
-  return std::make_unique<GrpcBatchStream>(Channel(again, /*for_streams=*/true), route_);
 }
 
 std::shared_ptr<grpc::Channel> Connection::Channel(bool again, bool for_streams) {
@@ -135,6 +74,12 @@ std::shared_ptr<grpc::Channel> Connection::Channel(bool again, bool for_streams)
   channel_ = Dial(route_);
   if (route_.spreads && for_streams) AwaitServers(*channel_);
   return channel_;
+}
+
+std::string Connection::Describe(const grpc::Status& status, bool heard) const {
+  if (IsFromDaemon(status)) return status.error_message();
+  if (heard) return fmt::format("lost {}: {}", route_.shown, status.error_message());
+  return fmt::format("cannot reach {}: {}", route_.shown, route_.Explain(status.error_message()));
 }
 
 void Connection::Attempt(
@@ -150,7 +95,7 @@ void Connection::Attempt(
       throw UsageError(status.error_message());
     }
     if (code != grpc::UNAVAILABLE || !starts_ || heard || attempt == kPrivateAttempts) {
-      throw std::runtime_error(Describe(status, route_, heard));
+      throw std::runtime_error(Describe(status, heard));
     }
     std::this_thread::sleep_for(100ms * (1 << attempt));
   }

@@ -13,31 +13,8 @@ namespace puzzle::cli {
 
 using Stub = v1::PuzzleSolver::Stub;
 
-// Why a stream ended before its boards were answered.
-struct Breakdown {
-  enum class Kind {
-    kFinal,        // Another try would end the same way.
-    kUnreachable,  // Worth another try only if a server has answered before.
-    kPassing,
-  };
-  Kind kind;
-  std::string message;
-};
-
-// One call of SolveBatch. One thread may write while another reads, and any may cancel.
-class BatchStream {
- public:
-  virtual ~BatchStream() = default;
-
-  // With `more`, the request may be held back, to travel with the next. False if the call is over.
-  virtual bool Write(const v1::SolveBatchRequest& request, bool more) = 0;
-  virtual void EndWrites() = 0;
-  virtual bool Read(v1::SolveBatchResponse& response) = 0;
-  virtual void Cancel() = 0;
-
-  // Call it once, after reads and writes have ended.
-  virtual Breakdown Finish() = 0;
-};
+// The daemon's own errors carry details; those that gRPC makes up do not.
+inline bool IsFromDaemon(const grpc::Status& status) { return !status.error_details().empty(); }
 
 // Connects at the first call. A call throws UsageError if the daemon blames the request, and
 // std::runtime_error if it fails otherwise. Thread-safe.
@@ -70,15 +47,16 @@ class Connection {
     });
   }
 
-  // Opens a stream, to the next healthy server if there are several. Set `again` after a breakdown.
-  // It must not outlive this connection.
-  std::unique_ptr<BatchStream> OpenBatch(bool again);
+  // Set `again` after a failure, to start a new private daemon if the last has gone. Set
+  // `for_streams` to give all servers time to connect, so that streams spread over them.
+  std::shared_ptr<grpc::Channel> Channel(bool again, bool for_streams);
+
+  // The message for a failed call. `heard` tells whether the call had any reply first.
+  std::string Describe(const grpc::Status& status, bool heard) const;
 
   const Route& route() const { return route_; }
 
  private:
-  // With `again`, a private daemon is looked for afresh.
-  std::shared_ptr<grpc::Channel> Channel(bool again, bool for_streams);
   void Attempt(const std::function<grpc::Status(Stub&, grpc::ClientContext&, bool& heard)>& call);
 
   const Route route_;

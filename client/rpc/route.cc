@@ -120,36 +120,29 @@ std::string Route::Explain(std::string_view complaint) const {
   const auto says = [&](std::string_view words) {
     return complaint.find(words) != std::string::npos;
   };
-  const auto explain = [&](std::string_view cause) {
-    return fmt::format("cannot reach {}: {}", shown, cause);
-  };
   if (says("Connection refused") || says("No such file")) {
-    return explain(
-        "nothing is listening there; start puzzled, or check --server and PUZZLE_SERVER");
+    return "nothing is listening there; start puzzled, or check --server and PUZZLE_SERVER";
   }
   if (tls && (says("Peer name") || says("Hostname Verification"))) {
-    return explain(
-        "the TLS handshake failed, because the server's certificate is for another name; "
-        "call it by that name, or give --tls-name");
+    return "the TLS handshake failed, because the server's certificate is for another name; "
+           "call it by that name, or give --tls-name";
   }
   if (tls && (says("Empty address list") || says("empty address list") || says("secure client"))) {
-    return explain("the TLS files cannot be used; check that --tls-key belongs to --tls-cert");
+    return "the TLS files cannot be used; check that --tls-key belongs to --tls-cert";
   }
   if (tls && says("andshake failed")) {
-    return explain(
-        "the TLS handshake failed; either the server's certificate is expired or not from "
-        "a trusted CA (give --tls-ca), or the server speaks plain text (give "
-        "--plaintext)");
+    return "the TLS handshake failed; either the server's certificate is expired or not from "
+           "a trusted CA (give --tls-ca), or the server speaks plain text (give --plaintext)";
   }
   const bool hung_up = says("Socket closed") || says("reset by peer") || says("Broken pipe") ||
                        says("andshake read failed") || says("unwrap") || says("Unwrap");
-  if (socket || !hung_up) return explain(complaint);
-  if (!tls) return explain("the server hung up; if it speaks TLS, give --tls or --tls-ca");
-  return explain(fmt::format(
+  if (socket || !hung_up) return std::string(complaint);
+  if (!tls) return "the server hung up; if it speaks TLS, give --tls or --tls-ca";
+  return fmt::format(
       "the server hung up in the TLS handshake; either it {}, or it speaks "
       "plain text (give --plaintext)",
       certificate_pem.empty() ? "wants a client certificate (give --tls-cert and --tls-key)"
-                              : "does not trust the client certificate (check --tls-cert)"));
+                              : "does not trust the client certificate (check --tls-cert)");
 }
 
 }  // namespace puzzle::cli
