@@ -10,6 +10,7 @@
 #include <functional>
 #include <limits>
 
+#include "client/commands/commands.h"
 #include "client/input/line.h"
 #include "client/input/source.h"
 #include "proto/address.h"
@@ -152,23 +153,22 @@ class Grammar {
 
   void Server() {
     ServerOptions& server = options_.server;
+    app_.option_defaults()->group(kServerGroup);
     const auto file = [&](const char* name, std::string& path, const char* help) {
-      return app_.add_option(name, path, help)->type_name("FILE")->group(kServerGroup);
+      return app_.add_option(name, path, help)->type_name("FILE");
     };
     app_.add_option("--server", server.addresses,
                     "unix:PATH, HOST:PORT or a list (default: $PUZZLE_SERVER, or your own)")
         ->type_name("ADDRESS")
-        ->allow_extra_args(false)
-        ->group(kServerGroup);
+        ->allow_extra_args(false);
     auto* tls = app_.add_flag("--tls", server.tls, "Use TLS, as is the default beyond loopback");
     auto* authority = file("--tls-ca", server.authority_file, "Trust this CA, not the system's");
     auto* certificate = file("--tls-cert", server.certificate_file, "Show this client certificate");
     certificate->needs(file("--tls-key", server.key_file, "Its private key")->needs(certificate));
     auto* name = app_.add_option("--tls-name", server.name, "The name on the server's certificate");
-    name->type_name("HOST")->group(kServerGroup);
+    name->type_name("HOST");
     app_.add_flag("--plaintext", server.plaintext, "Use no TLS, even beyond loopback")
-        ->excludes(tls->group(kServerGroup), authority, certificate, name)
-        ->group(kServerGroup);
+        ->excludes(tls, authority, certificate, name);
   }
 
  private:
@@ -291,28 +291,28 @@ void AddCommands(CLI::App& app, Options& options) {
     });
     return added;
   };
-  add(app, "solve", Command::kSolve, &Grammar::Solve, "Solve boards",
+  add(app, "solve", Solve, &Grammar::Solve, "Solve boards",
       R"(solve "1 0 3/4 2 5/7 8 6")");
-  add(app, "hint", Command::kHint, &Grammar::Hint, "Rate each legal move",
+  add(app, "hint", Hint, &Grammar::Hint, "Rate each legal move",
       R"(hint "1 0 3/4 2 5/7 8 6")");
-  add(app, "verify", Command::kVerify, &Grammar::Verify,
+  add(app, "verify", Verify, &Grammar::Verify,
       "Check moves, and find any that were wasted", R"(verify "1 0 3/4 2 5/7 8 6" "1 1 2 5 6")");
-  add(app, "generate", Command::kGenerate, &Grammar::Generate, "Make random solvable boards",
+  add(app, "generate", Generate, &Grammar::Generate, "Make random solvable boards",
       "generate --size 3x3 --count 5 --length 20");
-  add(app, "compare", Command::kCompare, &Grammar::Compare, "Run boards through several engines",
+  add(app, "compare", Compare, &Grammar::Compare, "Run boards through several engines",
       R"(compare "8 6 7/2 5 4/3 0 1" --engine bfs,bidirectional)");
-  add(app, "engines", Command::kEngines, &Grammar::Report, "List the engines", "engines");
-  add(app, "prepare", Command::kPrepare, &Grammar::Prepare, "Build the tables for a size now",
+  add(app, "engines", ListEngines, &Grammar::Report, "List the engines", "engines");
+  add(app, "prepare", Prepare, &Grammar::Prepare, "Build the tables for a size now",
       "prepare 3x3");
   CLI::App* tables =
-      add(app, "tables", Command::kListTables, &Grammar::Report, "List or delete tables", "tables");
-  add(*tables, "list", Command::kListTables, &Grammar::Report, "List them (the default)",
+      add(app, "tables", ListTables, &Grammar::Report, "List or delete tables", "tables");
+  add(*tables, "list", ListTables, &Grammar::Report, "List them (the default)",
       "tables list");
-  add(*tables, "delete", Command::kDeleteTables, &Grammar::DeleteTables,
+  add(*tables, "delete", DeleteTables, &Grammar::DeleteTables,
       "Delete some; they are rebuilt when next needed", "tables delete --all");
-  add(app, "status", Command::kStatus, &Grammar::Report, "Describe the daemon and its load",
+  add(app, "status", ShowStatus, &Grammar::Report, "Describe the daemon and its load",
       "status");
-  add(app, "stop", Command::kStop, &Grammar::Nothing, "Stop the daemon", "stop");
+  add(app, "stop", Stop, &Grammar::Nothing, "Stop the daemon", "stop");
 }
 
 // Splits lists at commas. After a socket's path, a comma is a part of it unless an address follows.
@@ -339,13 +339,15 @@ void CheckCombination(const Options& options) {
   if (options.all && options.form == Form::kLength) {
     throw UsageError("--all lists moves; use --print text, moves or json");
   }
-  if (options.server.addresses.size() > 1 && options.command >= Command::kPrepare) {
+  constexpr std::array kForOneDaemon = {Prepare, ListTables, DeleteTables, ShowStatus, Stop};
+  const bool one_daemon = std::ranges::count(kForOneDaemon, options.command) > 0;
+  if (options.server.addresses.size() > 1 && one_daemon) {
     throw UsageError("this command concerns one daemon; give --server one address");
   }
-  if (options.command == Command::kDeleteTables && !options.all && options.keys.empty()) {
+  if (options.command == DeleteTables && !options.all && options.keys.empty()) {
     throw UsageError("name the tables to delete, or give --all");
   }
-  if (options.command == Command::kVerify && options.input == "-" && options.moves == "-") {
+  if (options.command == Verify && options.input == "-" && options.moves == "-") {
     throw UsageError(R"(give a board and moves, as in: puzzle verify "1 0/3 2" "2")");
   }
 }
@@ -377,9 +379,7 @@ std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
     return Exit::kBadInput;
   }
   const char* server = std::getenv("PUZZLE_SERVER");
-  if (options.server.addresses.empty() && server != nullptr && *server != '\0') {
-    options.server.addresses = {server};
-  }
+  if (options.server.addresses.empty() && server != nullptr) options.server.addresses = {server};
   options.server.addresses = SplitAddresses(options.server.addresses);
   CheckCombination(options);
   return options;

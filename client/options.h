@@ -12,19 +12,10 @@
 
 namespace puzzle::cli {
 
-enum class Command {
-  kSolve,
-  kHint,
-  kVerify,
-  kGenerate,
-  kCompare,
-  kEngines,
-  kPrepare,  // This and the rest concern one daemon.
-  kListTables,
-  kDeleteTables,
-  kStatus,
-  kStop,
-};
+struct Session;
+
+// One of the functions of commands/commands.h.
+using Command = Exit (*)(Session&);
 
 // The values of --print.
 enum class Form { kText, kLength, kMoves, kJson };
@@ -42,7 +33,7 @@ struct ServerOptions {
 
 // Each command looks only at the fields that its options set.
 struct Options {
-  Command command = Command::kSolve;
+  Command command = nullptr;
   ServerOptions server;
 
   std::string input = "-";   // A file's name, or boards.

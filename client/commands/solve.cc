@@ -155,6 +155,7 @@ std::unique_ptr<Source> OpenBoards(const Options& options) {
 
 Exit Solve(Session& session) {
   const Options& options = session.options;
+  if (options.all) return ListSolutions(session);
   if (options.play && !session.console.is_terminal()) {
     throw UsageError("--play needs a terminal; use --steps or --svg");
   }
