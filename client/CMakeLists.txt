@@ -1,7 +1,7 @@
 # Text in and out. It is free of gRPC, so it is quick to test and to fuzz.
 puzzle_library(client_text
   SOURCES
-    failure.cc interrupt.cc
+    failure.cc
     input/board_reader.cc input/extent.cc input/line.cc input/rows.cc input/source.cc
     input/splitter.cc
     output/console.cc output/drawing.cc output/svg.cc output/words.cc
@@ -18,7 +18,7 @@ add_executable(puzzle
   main.cc options.cc
   commands/answers.cc commands/compare.cc commands/daemon.cc commands/generate.cc commands/hint.cc
   commands/inputs.cc commands/solutions.cc commands/solve.cc commands/tables.cc commands/verify.cc
-  rpc/batch.cc rpc/connection.cc rpc/messages.cc rpc/private_daemon.cc rpc/route.cc
+  rpc/batch.cc rpc/connection.cc rpc/private_daemon.cc rpc/route.cc
   rpc/stream_worker.cc)
 target_link_libraries(puzzle PRIVATE
   client_text puzzle_proto absl::cleanup absl::synchronization CLI11::CLI11 Threads::Threads)

@@ -1,4 +1,4 @@
-// How the CLI ends, and how its messages show other people's text.
+// How the CLI ends, by an error or by Ctrl-C, and how its messages show other people's text.
 #pragma once
 
 #include <stdexcept>
@@ -21,6 +21,15 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// From now on Ctrl-C only sets Interrupted(), and ends the process if it is stuck seconds later.
+void CatchInterrupt();
+
+// Thread-safe.
+bool Interrupted();
+
+// Ends the process as an uncaught `signal` does, so that a shell script stops too.
+[[noreturn]] void DieBy(int signal);
 
 // The start of a user's text, in quotes and Printable.
 std::string Quote(std::string_view text);

@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "client/commands/commands.h"
-#include "client/interrupt.h"
 
 namespace puzzle::cli {
 namespace {

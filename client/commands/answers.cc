@@ -7,8 +7,6 @@
 #include <cmath>
 
 #include "client/commands/inputs.h"
-#include "client/interrupt.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {
@@ -43,6 +41,12 @@ std::string Verdict(const v1::SolveResponse& response, const Options& options) {
 }
 
 }  // namespace
+
+Moves MovesOf(const Board& board, std::string_view letters) {
+  Moves moves = ParseLetters(letters);
+  if (Board(board).Replay(moves) == letters.size()) return moves;
+  throw std::runtime_error("the server sent an illegal move");
+}
 
 Notation OutputNotation(const Options& options) {
   return options.notation.value_or(Notation::kNumbers);

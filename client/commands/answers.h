@@ -13,6 +13,13 @@
 
 namespace puzzle::cli {
 
+// The blank's moves in a reply about `board`. Throws std::runtime_error unless they are legal.
+Moves MovesOf(const Board& board, std::string_view letters);
+
+inline bool HasSolution(const v1::SolveResponse& response) {
+  return response.outcome() == v1::OUTCOME_OPTIMAL || response.outcome() == v1::OUTCOME_SOLUTION;
+}
+
 // --notation, or numbers.
 Notation OutputNotation(const Options& options);
 

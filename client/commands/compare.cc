@@ -5,7 +5,6 @@
 
 #include "client/commands/answers.h"
 #include "client/commands/inputs.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "client/commands/answers.h"
 #include "client/commands/inputs.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 

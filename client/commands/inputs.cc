@@ -7,7 +7,6 @@
 #include "client/input/board_reader.h"
 #include "client/output/json.h"
 #include "client/output/words.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {

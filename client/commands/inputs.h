@@ -8,6 +8,7 @@
 #include "client/commands/commands.h"
 #include "client/input/rows.h"
 #include "engines/puzzle/goal.h"
+#include "proto/messages.h"
 
 namespace puzzle::cli {
 

@@ -9,11 +9,8 @@
 
 #include "client/commands/answers.h"
 #include "client/commands/inputs.h"
-#include "client/interrupt.h"
 #include "client/output/drawing.h"
-#include "client/output/svg.h"
 #include "client/rpc/batch.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {

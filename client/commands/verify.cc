@@ -7,7 +7,6 @@
 #include "client/commands/answers.h"
 #include "client/commands/inputs.h"
 #include "client/output/drawing.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {

@@ -8,7 +8,6 @@
 #include <cstdlib>
 
 #include "client/failure.h"
-#include "client/interrupt.h"
 #include "proto/descriptor.h"
 
 namespace puzzle::cli {

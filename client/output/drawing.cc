@@ -5,7 +5,7 @@
 #include <chrono>
 #include <thread>
 
-#include "client/interrupt.h"
+#include "client/failure.h"
 #include "client/output/words.h"
 
 namespace puzzle::cli {

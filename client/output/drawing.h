@@ -1,7 +1,9 @@
-// Boards and solutions as a terminal shows them.
+// Pictures of boards and solutions: for a terminal (drawing.cc), or as an SVG file (svg.cc).
 #pragma once
 
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "client/output/console.h"
 #include "engines/puzzle/board.h"
@@ -19,5 +21,12 @@ void DrawSteps(Board board, std::span<const Move> moves, const Board& goal, Cons
 // Interrupted(). The moves must be legal.
 void PlayBack(Board board, std::span<const Move> moves, const Board& goal, double speed,
               Console& console);
+
+inline constexpr size_t kMaxSvgMoves = 20'000;
+
+// An SVG document that plays the moves in a loop, `speed` a second, without any script. The moves
+// must be legal, and `caption` must hold no markup. Throws UsageError past kMaxSvgMoves.
+std::string AnimateSvg(Board board, std::span<const Move> moves, double speed,
+                       std::string_view caption);
 
 }  // namespace puzzle::cli

@@ -1,11 +1,11 @@
-#include "client/output/svg.h"
-
+// A solution as an animated SVG.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "client/failure.h"
+#include "client/output/drawing.h"
 #include "client/output/words.h"
 
 namespace puzzle::cli {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/input/board_reader.h"
-#include "client/interrupt.h"
+#include "client/failure.h"
 #include "client/rpc/stream_worker.h"
 
 namespace puzzle::cli {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "client/failure.h"
-#include "client/output/svg.h"
+#include "client/output/drawing.h"
 #include "client/output/words.h"
 #include "engines/puzzle/goal.h"
 
