@@ -17,7 +17,7 @@ find_package(RapidJSON REQUIRED)
 add_executable(puzzle
   main.cc options.cc
   commands/answers.cc commands/compare.cc commands/daemon.cc commands/generate.cc commands/hint.cc
-  commands/inputs.cc commands/solutions.cc commands/solve.cc commands/tables.cc commands/verify.cc
+  commands/inputs.cc commands/solve.cc commands/tables.cc commands/verify.cc
   rpc/batch.cc rpc/connection.cc rpc/private_daemon.cc rpc/route.cc
   rpc/stream_worker.cc)
 target_link_libraries(puzzle PRIVATE

@@ -15,7 +15,6 @@ struct Session {
 };
 
 Exit Solve(Session& session);
-Exit ListSolutions(Session& session);
 Exit Hint(Session& session);
 Exit Verify(Session& session);
 Exit Generate(Session& session);

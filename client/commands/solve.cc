@@ -1,4 +1,4 @@
-// puzzle solve
+// puzzle solve, and puzzle solve --all
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "client/commands/answers.h"
 #include "client/commands/inputs.h"
@@ -148,15 +149,81 @@ std::unique_ptr<Source> OpenBoards(const Options& options) {
   return std::make_unique<TextSource>(entry.board->ToString());
 }
 
+using Summary = v1::ListSolutionsResponse::Summary;
+
+std::string Tally(const Summary& summary) {
+  const std::string count = fmt::format("{} of {}", Count(summary.count(), "shortest solution"),
+                                        Count(summary.shortest().blank_moves().size(), "move"));
+  if (summary.complete()) return count + ", and there are no others";
+  return fmt::format("{}; there may be more ({})", count,
+                     summary.limit() == v1::LIMIT_UNSPECIFIED ? "raise --max-solutions"
+                                                              : Describe(summary.limit()));
+}
+
+// Prints what follows a board's solutions. `json` is the board's line, still in its array of them.
+Exit EndList(Session& session, const Entry& entry, const Summary& summary, Json& json) {
+  const Options& options = session.options;
+  Console& console = session.console;
+  v1::SolveResponse shortest = summary.shortest();
+  const bool unsolvable = shortest.outcome() == v1::OUTCOME_UNSOLVABLE;
+  const bool listed = shortest.outcome() == v1::OUTCOME_OPTIMAL;
+  if (options.form == Form::kJson) {
+    json.writer.EndArray();
+    json.Add("count", summary.count()).Add("complete", summary.complete());
+    if (listed) shortest.set_limit(summary.limit());
+    AddAnswer(json, *entry.board, shortest, OutputNotation(options));
+    console.Write(json.Line());
+  } else if (options.form == Form::kText) {
+    console.Write(listed ? Tally(summary) + ".\n" : Summarize(*entry.board, shortest, options));
+  } else if (listed) {
+    console.Note(fmt::format("line {}: {}", entry.line, Tally(summary)));
+  } else {
+    console.Write(unsolvable ? "unsolvable\n" : "unknown\n");
+  }
+  const bool finished = summary.limit() == v1::LIMIT_UNSPECIFIED && (listed || unsolvable);
+  return finished ? Exit::kDone : Exit::kFellShort;
+}
+
+// Prints each board's shortest solutions as they arrive.
+Exit ListSolutions(Session& session, Goal& goal) {
+  const Options& options = session.options;
+  Console& console = session.console;
+  auto request = MakeRequest<v1::ListSolutionsRequest>(options, goal);
+  request.set_max_solutions(options.max_solutions);
+  return ForEachBoard(session, [&](const Entry& entry) {
+    const Board& board = *entry.board;
+    ToMessage(board, *request.mutable_board());
+    Json json;
+    AddEntry(json, entry);
+    json.Add("solutions").writer.StartArray();
+    bool must_draw = options.form == Form::kText;  // But only once the daemon accepts the board.
+    Exit status = Exit::kDone;
+    session.connection.Call(&Stub::ListSolutions, request, [&](const auto& reply) {
+      if (std::exchange(must_draw, false)) Draw(board, goal.Of(board), console);
+      const Moves moves = MovesOf(board, reply.blank_moves());
+      if (reply.has_summary()) {
+        status = EndList(session, entry, reply.summary(), json);
+      } else if (options.form == Form::kJson) {
+        AddMoves(json, board, moves, OutputNotation(options));
+        console.Write(json.Take());
+      } else {
+        console.Print("{}\n", WriteMoves(board, moves, OutputNotation(options)));
+      }
+      console.Flush();
+    });
+    return status;
+  });
+}
+
 }  // namespace
 
 Exit Solve(Session& session) {
   const Options& options = session.options;
-  if (options.all) return ListSolutions(session);
   if (options.play && !session.console.is_terminal()) {
     throw UsageError("--play needs a terminal; use --steps or --svg");
   }
   Goal goal(options);
+  if (options.all) return ListSolutions(session, goal);
   auto request = MakeRequest<v1::SolveRequest>(options, goal);
   if (options.first) request.mutable_target()->set_first_solution(true);
   if (options.factor) request.mutable_target()->set_factor(*options.factor);
