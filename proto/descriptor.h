@@ -15,16 +15,14 @@ class Descriptor {
  public:
   explicit Descriptor(int number) : number_(number) {}
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  ~Descriptor() { Close(); }
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
 
   int operator*() const { return number_; }
 
   // Hands the descriptor over to the caller.
   int Release() { return std::exchange(number_, -1); }
-
-  void Close() {
-    if (number_ >= 0) close(Release());
-  }
 
  private:
   int number_;

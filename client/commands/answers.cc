@@ -149,14 +149,10 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
     text.insert(length > kMovesInSight ? 0 : text.size(),
                 kLeads[static_cast<int>(notation)] + MovesLine(board, response, notation) + '\n');
   }
-  if (!response.engine().empty()) text += "Engine: " + Cost(response) + '\n';
-  return text;
-}
-
-std::string Cost(const v1::SolveResponse& response) {
+  if (response.engine().empty()) return text;
   const v1::Statistics& statistics = response.statistics();
-  return fmt::format("{}, {}, {}", Printable(response.engine()),
-                     Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
+  return text + fmt::format("Engine: {}, {}, {}\n", Printable(response.engine()),
+                            Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
 }
 
 }  // namespace puzzle::cli

@@ -49,7 +49,4 @@ std::string ExplainUnsolvable(const Board& board);
 std::string Summarize(const Board& board, const v1::SolveResponse& response,
                       const Options& options);
 
-// "idastar, 1.20 ms, 4,096 nodes"
-std::string Cost(const v1::SolveResponse& response);
-
 }  // namespace puzzle::cli

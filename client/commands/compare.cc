@@ -9,8 +9,6 @@
 namespace puzzle::cli {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
-
 // One engine, and its totals.
 struct Entrant {
   std::string name;

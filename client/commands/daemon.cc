@@ -59,7 +59,7 @@ std::string Text(const v1::GetStatusResponse& status, const Route& route) {
 
 Exit ListEngines(Session& session) {
   const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
-  std::vector<std::vector<std::string>> rows = {
+  Rows rows = {
       {"engine", "proves", "improves", "cells", "method"}};
   for (const v1::Engine& engine : list.engines()) {
     if (session.options.form == Form::kJson) session.console.Write(JsonLine(engine));

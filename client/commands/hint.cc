@@ -35,7 +35,7 @@ std::string Text(const Board& board, const v1::HintResponse& hint, const Options
   if (const Moves moves = MovesOf(board, hint.solution().blank_moves()); !moves.empty()) {
     text = fmt::format("Hint: slide {}.\n", Say(board, moves[0], notation));
   }
-  std::vector<std::vector<std::string>> rows = {{"", "slide", "moves left"}};
+  Rows rows = {{"", "slide", "moves left"}};
   for (const v1::RatedMove& rated : hint.moves()) {
     const auto upper = rated.has_upper_bound() ? std::optional(rated.upper_bound()) : std::nullopt;
     const bool proven = hint.solution().outcome() == v1::OUTCOME_OPTIMAL;

@@ -51,14 +51,6 @@ const Board& Goal::Of(const Board& board) {
   return board_.emplace(MakeGoal(board.size(), *standard_));
 }
 
-v1::Limits LimitsOf(const Options& options) {
-  v1::Limits limits;
-  if (options.seconds) limits.set_seconds(*options.seconds);
-  limits.set_nodes(options.nodes);
-  limits.set_memory_bytes(options.memory_bytes);
-  return limits;
-}
-
 Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::string_view role) {
   if (LooksLikeName(argument)) throw NoBoards(argument);
   const auto source = OpenArgument(argument);

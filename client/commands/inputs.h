@@ -29,15 +29,16 @@ class Goal {
   std::optional<Board> board_;
 };
 
-v1::Limits LimitsOf(const Options& options);
-
 // A request of any kind that has a goal, an engine and limits.
 template <typename Request>
 Request MakeRequest(const Options& options, const Goal& goal) {
   Request request;
   *request.mutable_goal() = goal.ToMessage();
-  *request.mutable_limits() = LimitsOf(options);
   request.set_engine(Printable(options.engine));
+  v1::Limits& limits = *request.mutable_limits();
+  if (options.seconds) limits.set_seconds(*options.seconds);
+  limits.set_nodes(options.nodes);
+  limits.set_memory_bytes(options.memory_bytes);
   return request;
 }
 

@@ -73,7 +73,7 @@ Exit ListTables(Session& session) {
     for (const v1::Table& table : list.tables()) session.console.Write(JsonLine(table));
     return Exit::kDone;
   }
-  std::vector<std::vector<std::string>> rows = {{"key", "size", "where", "purpose"}};
+  Rows rows = {{"key", "size", "where", "purpose"}};
   for (const v1::Table& table : list.tables()) {
     rows.push_back({table.key(), Bytes(table.bytes()), Whereabouts(table), table.description()});
   }

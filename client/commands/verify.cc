@@ -12,38 +12,20 @@ namespace puzzle::cli {
 namespace {
 
 constexpr size_t kMostMistakesShown = 50;
-constexpr std::array kNotations = {v1::NOTATION_NUMBERS, v1::NOTATION_BLANK, v1::NOTATION_TILE};
 
-Notation NotationOf(const v1::VerifyResponse& reply) {
-  return reply.notation() == v1::NOTATION_BLANK  ? Notation::kBlank
-         : reply.notation() == v1::NOTATION_TILE ? Notation::kTile
-                                                 : Notation::kNumbers;
-}
-
-// Reading the moves here too refuses bad bytes with their place. It also lets a text that is too
-// long for one message go as letters, which always fit.
-Play Preview(const Board& board, std::string_view text, const Options& options) try {
-  return ReadMoves(board, text, options.notation);
-} catch (const InvalidMoves& error) {
-  throw UsageError(error.what());
-}
-
-// The daemon's verdict. A long text is sent as its legal moves; the preview knows the rest.
-v1::VerifyResponse Ask(Session& session, const Board& board, const Goal& goal) {
-  constexpr size_t kLongText = kMaxMoves;
-  const Options& options = session.options;
-  const std::string text = ReadMoveText(options.moves);
-  const Play play = Preview(board, text, options);
-  const bool shortened = text.size() > kLongText;
-  auto request = MakeRequest<v1::VerifyRequest>(options, goal);
+// The daemon's verdict on `text`, which reads as `play`. A text that is too long for one message is
+// sent as the letters of its legal moves, which always fit, and `play` supplies the rest.
+v1::VerifyResponse Ask(Session& session, const Board& board, const Goal& goal,
+                       const std::string& text, const Play& play) {
+  constexpr std::array kNotations = {v1::NOTATION_NUMBERS, v1::NOTATION_BLANK, v1::NOTATION_TILE};
+  const bool shortened = text.size() > kMaxMoves;
+  auto request = MakeRequest<v1::VerifyRequest>(session.options, goal);
   ToMessage(board, *request.mutable_board());
   request.set_moves(shortened ? Letters(play.moves) : text);
-  request.set_notation(shortened ? v1::NOTATION_BLANK
-                                 : kNotations[static_cast<int>(play.notation)]);
-  request.set_skip_analysis(options.skip_analysis || !play.illegal.empty());
+  request.set_notation(kNotations[static_cast<int>(shortened ? Notation::kBlank : play.notation)]);
+  request.set_skip_analysis(session.options.skip_analysis || !play.illegal.empty());
   v1::VerifyResponse reply = session.connection.Call(&Stub::Verify, request);
   if (!shortened) return reply;
-  reply.set_notation(kNotations[static_cast<int>(play.notation)]);
   reply.set_solves_in_other_notation(false);
   if (!play.illegal.empty()) {
     reply.set_solved(false);
@@ -78,8 +60,7 @@ std::string Describe(const v1::Analysis& analysis) {
   return text;
 }
 
-void PrintText(const Board& board, const v1::VerifyResponse& reply, Goal& goal, Console& console) {
-  const Notation notation = NotationOf(reply);
+void PrintText(const Board& board, const v1::VerifyResponse& reply, Notation notation, Goal& goal, Console& console) {
   const std::string count = fmt::format(
       "{} ({}){}", Count(reply.length(), "move"), Count(reply.slides(), "whole slide"),
       std::array{"", ", as the blank goes", ", as the tiles go"}[static_cast<int>(notation)]);
@@ -100,10 +81,10 @@ void PrintText(const Board& board, const v1::VerifyResponse& reply, Goal& goal, 
   if (reply.has_analysis()) console.Write(Describe(reply.analysis()));
 }
 
-std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply) {
+std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply, Notation notation) {
   Json json;
   AddEntry(json, entry);
-  json.Add("notation", Name(NotationOf(reply))).Add("legal", reply.first_illegal_move() == 0);
+  json.Add("notation", Name(notation)).Add("legal", reply.first_illegal_move() == 0);
   if (reply.first_illegal_move() > 0) {
     json.Add("first_illegal_move", reply.first_illegal_move())
         .Add("reason", reply.illegal_reason());
@@ -128,17 +109,22 @@ std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply) {
 
 }  // namespace
 
-Exit Verify(Session& session) {
+Exit Verify(Session& session) try {
   const Options& options = session.options;
   Goal goal(options);
   const Entry entry = ReadOneBoard(options.input, options.size, "the board");
-  const v1::VerifyResponse reply = Ask(session, *entry.board, goal);
+  const std::string text = ReadMoveText(options.moves);
+  // The daemon reads the moves too, but bytes that are not UTF-8 could not be sent to it.
+  const Play play = ReadMoves(*entry.board, text, options.notation);
+  const v1::VerifyResponse reply = Ask(session, *entry.board, goal, text, play);
   if (options.form == Form::kJson) {
-    session.console.Write(JsonLine(entry, reply));
+    session.console.Write(JsonLine(entry, reply, play.notation));
   } else {
-    PrintText(*entry.board, reply, goal, session.console);
+    PrintText(*entry.board, reply, play.notation, goal, session.console);
   }
   return reply.solved() ? Exit::kDone : Exit::kFellShort;
+} catch (const InvalidMoves& error) {
+  throw UsageError(error.what());
 }
 
 }  // namespace puzzle::cli

@@ -21,11 +21,6 @@ constexpr double kSlideShare = 0.8;   // Of a move's time.
 constexpr std::string_view kAway = "#e9a23b";
 constexpr std::string_view kHome = "#5fc08b";
 
-std::string Place(Size size, int cell, bool home) {
-  return fmt::format("transform:translate({}px,{}px);fill:{}", size.Column(cell) * kCell,
-                     size.Row(cell) * kCell, home ? kHome : kAway);
-}
-
 // Turns a count of moves into a percentage of the loop.
 struct Timeline {
   double speed;
@@ -45,7 +40,8 @@ std::string TileStyles(Board board, std::span<const Move> moves, const Timeline&
   Board goal = board;
   goal.Replay(moves);
   const auto place = [&](Tile tile, int cell) {
-    return Place(size, cell, goal.tiles()[cell] == tile);
+    return fmt::format("transform:translate({}px,{}px);fill:{}", size.Column(cell) * kCell,
+                       size.Row(cell) * kCell, goal.tiles()[cell] == tile ? kHome : kAway);
   };
   std::vector<std::string> frames(size.cells());
   for (size_t i = 0; i < moves.size(); ++i) {

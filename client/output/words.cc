@@ -46,7 +46,7 @@ std::string_view TileDirection(Move move) {
   return std::array{"down", "right", "left", "up"}[static_cast<int>(move)];
 }
 
-std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides) {
+std::string Tabulate(const Rows& rows, std::string_view sides) {
   std::vector<size_t> widths(sides.size());
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());

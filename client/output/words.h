@@ -19,7 +19,9 @@ std::string Bar(double share);                             // "[#####-----------
 std::string_view Name(Notation notation);                  // As --notation takes it.
 std::string_view TileDirection(Move move);                 // "up", for the blank's move down.
 
+using Rows = std::vector<std::vector<std::string>>;
+
 // Lines with their columns lined up. `sides` has a '<' or '>' for each column.
-std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides);
+std::string Tabulate(const Rows& rows, std::string_view sides);
 
 }  // namespace puzzle::cli
