@@ -1,6 +1,7 @@
 #include "client/options.h"
 
 #include <absl/strings/str_split.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>

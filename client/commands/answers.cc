@@ -11,7 +11,7 @@
 namespace puzzle::cli {
 namespace {
 
-// Copes with values of a later API.
+// The words for an enum's value, or the first words for a value that only a newer daemon knows.
 template <typename Words>
 std::string_view Pick(const Words& words, int index) {
   return index > 0 && index < std::ssize(words) ? words[index] : words[0];
@@ -144,7 +144,7 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
   text += Verdict(response, options) + '\n';
   if (const size_t length = response.blank_moves().size(); length > 0) {
     constexpr std::array kLeads = {"Slide: ", "Move the blank: ", "Move the tiles: "};
-    constexpr size_t kMovesInSight = 200;  // More would scroll the verdict away.
+    constexpr size_t kMovesInSight = 200;  // More come first, to keep the verdict on screen.
     const Notation notation = OutputNotation(options);
     text.insert(length > kMovesInSight ? 0 : text.size(),
                 kLeads[static_cast<int>(notation)] + MovesLine(board, response, notation) + '\n');

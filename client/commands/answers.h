@@ -23,7 +23,7 @@ inline bool HasSolution(const v1::SolveResponse& response) {
 // --notation, or numbers.
 Notation OutputNotation(const Options& options);
 
-// "time", "nodes"; and "the time limit was reached".
+// A limit as a JSON value, such as "time", and as a clause, such as "the time limit was reached".
 std::string_view Name(v1::Limit limit);
 std::string_view Describe(v1::Limit limit);
 
@@ -37,7 +37,7 @@ std::string MovesLine(const Board& board, const v1::SolveResponse& response, Not
 // Adds a value: an array of tiles, or a string of letters.
 void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notation notation);
 
-// Each adds fields: the entry's line and board, and what was found.
+// AddEntry adds the fields `line` and `board`; AddAnswer adds `outcome` and those that follow it.
 void AddEntry(Json& json, const Entry& entry);
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
                Notation notation);

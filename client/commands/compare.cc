@@ -59,7 +59,7 @@ std::vector<std::string> RowOf(const std::string& engine, const v1::SolveRespons
           std::string(response.limit() == v1::LIMIT_UNSPECIFIED ? "" : Describe(response.limit()))};
 }
 
-// One engine at a time, so that none slows another.
+// Runs the engines on a board one at a time, so that none slows another.
 Exit CompareOn(const Entry& entry, std::vector<Entrant>& entrants, v1::SolveRequest& request,
                Session& session) {
   const Board& board = *entry.board;

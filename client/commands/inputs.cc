@@ -67,7 +67,7 @@ Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::s
 }
 
 std::string ReadMoveText(const std::string& argument) {
-  constexpr size_t kMaxBytes = 32 << 20;  // The most moves, as the longest numbers.
+  constexpr size_t kMaxBytes = 32 << 20;  // Enough for kMaxMoves tile numbers with separators.
   if (argument.find_first_of("./") != std::string::npos && !NamesFile(argument)) {
     throw UsageError(Quote(argument) + " is neither a file nor moves");
   }

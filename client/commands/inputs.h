@@ -1,4 +1,4 @@
-// The boards, goal, moves and limits that the options give. All of it throws UsageError.
+// Reads the boards, goal, moves and limits that the options give. Bad input throws UsageError.
 #pragma once
 
 #include <functional>
@@ -48,10 +48,10 @@ Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::s
 // The moves that `argument` holds or names.
 std::string ReadMoveText(const std::string& argument);
 
-// Why an input has no boards.
+// The error for an input that holds no boards.
 UsageError NoBoards(const std::string& argument);
 
-// Explains a bad board on standard error, and keeps its place in the output.
+// Explains a bad board on standard error, and prints an error in its place in the output.
 void ReportFault(Session& session, uint64_t line, std::string_view message);
 
 // Calls `answer` for each board of the input. Reports bad boards, and those for which it throws

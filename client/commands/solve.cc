@@ -1,4 +1,5 @@
 // puzzle solve, and puzzle solve --all
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -52,7 +53,7 @@ class Printer : public BatchListener {
   void OnProgress(const BatchProgress& progress) override {
     console_.Flush();
     if (!console_.shows_progress()) return;
-    // Quick answers need no progress.
+    // Progress appears only after the batch has been busy for a while.
     if (!progress.waiting) busy_since_ = Clock::now();
     if (Clock::now() - busy_since_ < 200ms) return console_.ShowProgress("");
     std::vector<std::string> parts;
@@ -74,7 +75,7 @@ class Printer : public BatchListener {
   }
 
  private:
-  // False if every other board would fail alike.
+  // Returns false if all other boards would fail in the same way.
   bool PrintError(const Entry& entry, const v1::Error& error) {
     ReportFault(session_, entry.line, error.message());
     const bool bad =

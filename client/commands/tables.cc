@@ -20,7 +20,7 @@ std::string Amount(const Tables& tables) {
   return fmt::format("{}, {}", Count(tables.size(), "table"), Bytes(TotalBytes(tables)));
 }
 
-// A table takes about as long to build as it is large.
+// Weights each table by its size, since its build time is roughly proportional to that.
 double ShareReady(const Tables& tables) {
   double ready = 0;
   for (const v1::Table& table : tables)

@@ -1,4 +1,5 @@
 // puzzle verify
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #include "client/output/console.h"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -28,7 +29,7 @@ winsize WindowOf(int descriptor) {
   return window;
 }
 
-// Negative on failure.
+// Writes to standard output. Returns -1 and sets errno on failure, as a system call does.
 int WriteAll(std::string_view text) {
   const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size();
   if (!written && errno == EPIPE) DieBy(SIGPIPE);
@@ -61,14 +62,14 @@ void Console::Flush() {
 
 void Console::Note(std::string_view message) {
   ShowProgress("");
-  if (WriteAll(buffer_) == 0) buffer_.clear();  // Else the next Flush reports it.
+  if (WriteAll(buffer_) == 0) buffer_.clear();  // The next Flush reports a failure.
   std::fputs(fmt::format("puzzle: {}\n", Printable(message)).c_str(), stderr);
 }
 
 void Console::ShowProgress(std::string_view line) {
   if (!shows_progress_ || (line.empty() && !progress_shown_)) return;
   progress_shown_ = !line.empty();
-  // A line that wrapped could not be erased.
+  // The line is cut to the terminal's width, because one that wrapped could not be erased.
   const size_t room = WindowOf(STDERR_FILENO).ws_col - 1;
   std::fputs(fmt::format("\r{:.{}}\x1B[K", Printable(line), room).c_str(), stderr);
 }

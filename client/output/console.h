@@ -9,13 +9,13 @@
 
 namespace puzzle::cli {
 
-// Buffers results, and keeps a line of progress out of their way. A closed pipe ends the process
+// Buffers results, and erases the progress line before it prints. A closed pipe ends the process
 // quietly; any other failure to write results throws std::system_error. Not thread-safe.
 class Console {
  public:
   Console();
 
-  // Whether standard output is a terminal that can move its cursor, and then its size.
+  // Whether standard output is a terminal that can move its cursor, and its size if so.
   bool is_terminal() const { return terminal_; }
   int Columns() const;
   int Rows() const;

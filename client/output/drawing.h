@@ -10,8 +10,8 @@
 
 namespace puzzle::cli {
 
-// Draws the board in a frame, which reads back as the board. In colour, tiles that are where `goal`
-// has them are green. A board wider than the terminal is only named.
+// Draws the board in a frame; the drawing is valid input. In colour, tiles that are where `goal`
+// has them are green. For a board wider than the terminal, it prints only the size.
 void Draw(const Board& board, const Board& goal, Console& console);
 
 // Names each move and draws the board after it. Stops if Interrupted(). The moves must be legal.

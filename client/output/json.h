@@ -11,12 +11,12 @@
 
 namespace puzzle::cli {
 
-// An object that is already open. Text must be UTF-8.
+// Builds one JSON object, which the constructor opens. Text must be UTF-8.
 class Json {
  public:
   Json() { writer.StartObject(); }
 
-  // A truth value, a number that is not negative, text, or a range of such values.
+  // Adds a bool, a number that is not negative, a string, or a range of those as an array.
   template <typename Value>
   Json& Add(const Value& value) {
     if constexpr (std::same_as<Value, bool>) {

@@ -16,8 +16,8 @@ constexpr int kMargin = 10;
 constexpr int kFooter = 34;
 constexpr int kLeastWidth = 212;      // Room for the caption.
 constexpr int kMostPixels = 960;      // A larger picture is scaled down.
-constexpr double kRestSeconds = 1.5;  // On the first board, and on the last.
-constexpr double kSlideShare = 0.8;   // Of a move's time.
+constexpr double kRestSeconds = 1.5;  // The pause on the first and on the last board.
+constexpr double kSlideShare = 0.8;   // The share of a move's time in which its tile moves.
 constexpr std::string_view kAway = "#e9a23b";
 constexpr std::string_view kHome = "#5fc08b";
 

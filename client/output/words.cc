@@ -11,7 +11,7 @@
 namespace puzzle::cli {
 namespace {
 
-// Three digits, in the first of `units` that suits. Each unit is `step` times the last.
+// Rounds to three digits, in the smallest unit that allows it. Each is `step` times the one before.
 std::string Scaled(double number, double step, std::initializer_list<std::string_view> units) {
   const auto* unit = units.begin();
   for (; number >= 999.5 && unit + 1 != units.end(); ++unit) number /= step;

@@ -2,6 +2,7 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <spawn.h>
 #include <sys/file.h>
@@ -26,7 +27,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Beside the socket.
+// Suffixes that turn the socket's path into those of the files beside it.
 constexpr const char* kDaemonLock = ".lock";  // Held by the daemon all its life.
 constexpr const char* kStartLock = ".start";  // Held by the CLI that starts or replaces one.
 constexpr const char* kRecord = ".private";   // Which daemon a CLI started, and from which files.
@@ -38,7 +39,7 @@ std::string Beside(const fs::path& socket, const char* suffix) { return socket.s
 
 fs::path Program() { return fs::read_symlink("/proc/self/exe").replace_filename("puzzled"); }
 
-// Changes whenever the file does.
+// A fingerprint that changes whenever the file does.
 std::string Stamp(const fs::path& file) {
   struct stat status = {};
   stat(file.c_str(), &status);
@@ -99,7 +100,7 @@ bool Await(Condition condition) {
   return true;
 }
 
-// The daemon shares no terminal, pipe or folder with this process, so nothing waits for it.
+// Detaches the daemon from this process's terminal, pipes and folder, so it keeps none open.
 pid_t Spawn(const fs::path& socket, int ready) {
   posix_spawn_file_actions_t files;
   posix_spawnattr_t attributes;
@@ -170,7 +171,7 @@ void EnsureDaemon(const fs::path& socket) {
   if (daemon && !IsStale(*daemon, socket)) return;
   if (daemon) kill(*daemon, SIGTERM);
 
-  // One that holds the socket and does not listen is on its way up or down.
+  // A daemon that holds the lock but does not listen is starting or stopping, so wait for it.
   const std::optional<pid_t> stale = daemon;
   const bool settled = Await([&] {
     daemon = FindListener(socket);
@@ -184,7 +185,7 @@ void EnsureDaemon(const fs::path& socket) {
 }
 
 bool AwaitExit(const fs::path& socket) {
-  // Another daemon may take the socket at once.
+  // A new daemon may take the lock at once, so a new listening socket also counts as an exit.
   const std::string stamp = Stamp(socket);
   return Await([&] { return !IsHeld(socket) || (Stamp(socket) != stamp && IsListening(socket)); });
 }

@@ -9,8 +9,8 @@ namespace puzzle::cli {
 bool IsListening(const std::filesystem::path& socket);
 
 // Returns once a daemon listens on `socket`. If none does, starts the puzzled beside this program,
-// which exits when idle. If one does that a CLI started, from a program or plugins other than
-// today's, replaces it. Any number of processes may call this at once. Throws std::runtime_error.
+// which exits when idle. Replaces a daemon that a CLI started if its program or plugins have
+// changed since. Any number of processes may call this at once. Throws std::runtime_error.
 void EnsureDaemon(const std::filesystem::path& socket);
 
 // Returns once no daemon holds `socket`, or else false after a minute.

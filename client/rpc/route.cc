@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_replace.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <netdb.h>
 
@@ -49,7 +50,7 @@ std::string EscapeSocket(std::filesystem::path path) {
   if (path.filename().native().find(',') != std::string::npos) {
     path = alias(path);
   } else if (path.native().find(',') != std::string::npos) {
-    path = alias(path.parent_path()) / path.filename();  // This outlasts a restart of the daemon.
+    path = alias(path.parent_path()) / path.filename();  // The folder outlives any one socket.
   }
   return absl::StrReplaceAll(path.native(), {{"%", "%25"}, {"#", "%23"}, {"?", "%3F"}});
 }

@@ -18,16 +18,16 @@ struct Route {
   // The cause and the fix, from what gRPC said when it could not reach a server.
   std::string Explain(std::string_view complaint) const;
 
-  std::string shown;                            // For messages.
-  std::string target;                           // For gRPC.
+  std::string shown;                            // The addresses as messages show them.
+  std::string target;                           // The addresses as gRPC takes them.
   std::optional<std::filesystem::path> socket;  // If the one address is a Unix socket.
   bool is_default = false;
   int streams = 1;
-  bool spreads = false;  // Over several servers or streams.
+  bool spreads = false;  // Whether calls are balanced over several servers or streams.
   bool may_use_proxy = false;
 
   bool tls = false;
-  std::string name;  // That certificates must bear, if the target does not say.
+  std::string name;  // The name that certificates must bear, if not the target's.
   std::string authority_pem;
   std::string certificate_pem;
   std::string key_pem;
