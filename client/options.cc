@@ -292,27 +292,22 @@ void AddCommands(CLI::App& app, Options& options) {
     });
     return added;
   };
-  add(app, "solve", Solve, &Grammar::Solve, "Solve boards",
-      R"(solve "1 0 3/4 2 5/7 8 6")");
-  add(app, "hint", Hint, &Grammar::Hint, "Rate each legal move",
-      R"(hint "1 0 3/4 2 5/7 8 6")");
-  add(app, "verify", Verify, &Grammar::Verify,
-      "Check moves, and find any that were wasted", R"(verify "1 0 3/4 2 5/7 8 6" "1 1 2 5 6")");
+  add(app, "solve", Solve, &Grammar::Solve, "Solve boards", R"(solve "1 0 3/4 2 5/7 8 6")");
+  add(app, "hint", Hint, &Grammar::Hint, "Rate each legal move", R"(hint "1 0 3/4 2 5/7 8 6")");
+  add(app, "verify", Verify, &Grammar::Verify, "Check moves, and find any that were wasted",
+      R"(verify "1 0 3/4 2 5/7 8 6" "1 1 2 5 6")");
   add(app, "generate", Generate, &Grammar::Generate, "Make random solvable boards",
       "generate --size 3x3 --count 5 --length 20");
   add(app, "compare", Compare, &Grammar::Compare, "Run boards through several engines",
       R"(compare "8 6 7/2 5 4/3 0 1" --engine bfs,bidirectional)");
   add(app, "engines", ListEngines, &Grammar::Report, "List the engines", "engines");
-  add(app, "prepare", Prepare, &Grammar::Prepare, "Build the tables for a size now",
-      "prepare 3x3");
+  add(app, "prepare", Prepare, &Grammar::Prepare, "Build the tables for a size now", "prepare 3x3");
   CLI::App* tables =
       add(app, "tables", ListTables, &Grammar::Report, "List or delete tables", "tables");
-  add(*tables, "list", ListTables, &Grammar::Report, "List them (the default)",
-      "tables list");
+  add(*tables, "list", ListTables, &Grammar::Report, "List them (the default)", "tables list");
   add(*tables, "delete", DeleteTables, &Grammar::DeleteTables,
       "Delete some; they are rebuilt when next needed", "tables delete --all");
-  add(app, "status", ShowStatus, &Grammar::Report, "Describe the daemon and its load",
-      "status");
+  add(app, "status", ShowStatus, &Grammar::Report, "Describe the daemon and its load", "status");
   add(app, "stop", Stop, &Grammar::Nothing, "Stop the daemon", "stop");
 }
 

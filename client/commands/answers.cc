@@ -152,7 +152,8 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
   if (response.engine().empty()) return text;
   const v1::Statistics& statistics = response.statistics();
   return text + fmt::format("Engine: {}, {}, {}\n", Printable(response.engine()),
-                            Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
+                            Duration(statistics.search_seconds()),
+                            Count(statistics.nodes(), "node"));
 }
 
 }  // namespace puzzle::cli

@@ -59,8 +59,7 @@ std::string Text(const v1::GetStatusResponse& status, const Route& route) {
 
 Exit ListEngines(Session& session) {
   const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
-  Rows rows = {
-      {"engine", "proves", "improves", "cells", "method"}};
+  Rows rows = {{"engine", "proves", "improves", "cells", "method"}};
   for (const v1::Engine& engine : list.engines()) {
     if (session.options.form == Form::kJson) session.console.Write(JsonLine(engine));
     rows.push_back({engine.name(), engine.proves_shortest() ? "yes" : "no",

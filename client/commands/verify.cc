@@ -61,7 +61,8 @@ std::string Describe(const v1::Analysis& analysis) {
   return text;
 }
 
-void PrintText(const Board& board, const v1::VerifyResponse& reply, Notation notation, Goal& goal, Console& console) {
+void PrintText(const Board& board, const v1::VerifyResponse& reply, Notation notation, Goal& goal,
+               Console& console) {
   const std::string count = fmt::format(
       "{} ({}){}", Count(reply.length(), "move"), Count(reply.slides(), "whole slide"),
       std::array{"", ", as the blank goes", ", as the tiles go"}[static_cast<int>(notation)]);

@@ -8,8 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "client/input/board_reader.h"
 #include "client/failure.h"
+#include "client/input/board_reader.h"
 #include "client/rpc/stream_worker.h"
 
 namespace puzzle::cli {

@@ -35,7 +35,8 @@ class ReorderBuffer {
   // A bad board is answered at once.
   std::shared_ptr<PendingBoard> Add(Entry entry) {
     load_ += Load(entry);
-    auto board = boards_.emplace_back(std::make_shared<PendingBoard>(PendingBoard{std::move(entry)}));
+    auto board =
+        boards_.emplace_back(std::make_shared<PendingBoard>(PendingBoard{std::move(entry)}));
     if (!board->entry.board) {
       v1::SolveBatchResponse answer;
       answer.mutable_error()->set_message(board->entry.fault);
