@@ -7,13 +7,11 @@
 #include <cmath>
 
 #include "client/commands/inputs.h"
-#include "client/interrupt.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {
 
-// Copes with values of a later API.
+// The words for an enum's value, or the first words for a value that only a newer daemon knows.
 template <typename Words>
 std::string_view Pick(const Words& words, int index) {
   return index > 0 && index < std::ssize(words) ? words[index] : words[0];
@@ -43,6 +41,12 @@ std::string Verdict(const v1::SolveResponse& response, const Options& options) {
 }
 
 }  // namespace
+
+Moves MovesOf(const Board& board, std::string_view letters) {
+  Moves moves = ParseLetters(letters);
+  if (Board(board).Replay(moves) == letters.size()) return moves;
+  throw std::runtime_error("the server sent an illegal move");
+}
 
 Notation OutputNotation(const Options& options) {
   return options.notation.value_or(Notation::kNumbers);
@@ -140,19 +144,16 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
   text += Verdict(response, options) + '\n';
   if (const size_t length = response.blank_moves().size(); length > 0) {
     constexpr std::array kLeads = {"Slide: ", "Move the blank: ", "Move the tiles: "};
-    constexpr size_t kMovesInSight = 200;  // More would scroll the verdict away.
+    constexpr size_t kMovesInSight = 200;  // More come first, to keep the verdict on screen.
     const Notation notation = OutputNotation(options);
     text.insert(length > kMovesInSight ? 0 : text.size(),
                 kLeads[static_cast<int>(notation)] + MovesLine(board, response, notation) + '\n');
   }
-  if (!response.engine().empty()) text += "Engine: " + Cost(response) + '\n';
-  return text;
-}
-
-std::string Cost(const v1::SolveResponse& response) {
+  if (response.engine().empty()) return text;
   const v1::Statistics& statistics = response.statistics();
-  return fmt::format("{}, {}, {}", Printable(response.engine()),
-                     Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
+  return text + fmt::format("Engine: {}, {}, {}\n", Printable(response.engine()),
+                            Duration(statistics.search_seconds()),
+                            Count(statistics.nodes(), "node"));
 }
 
 }  // namespace puzzle::cli

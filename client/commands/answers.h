@@ -13,10 +13,17 @@
 
 namespace puzzle::cli {
 
+// The blank's moves in a reply about `board`. Throws std::runtime_error unless they are legal.
+Moves MovesOf(const Board& board, std::string_view letters);
+
+inline bool HasSolution(const v1::SolveResponse& response) {
+  return response.outcome() == v1::OUTCOME_OPTIMAL || response.outcome() == v1::OUTCOME_SOLUTION;
+}
+
 // --notation, or numbers.
 Notation OutputNotation(const Options& options);
 
-// "time", "nodes"; and "the time limit was reached".
+// A limit as a JSON value, such as "time", and as a clause, such as "the time limit was reached".
 std::string_view Name(v1::Limit limit);
 std::string_view Describe(v1::Limit limit);
 
@@ -30,7 +37,7 @@ std::string MovesLine(const Board& board, const v1::SolveResponse& response, Not
 // Adds a value: an array of tiles, or a string of letters.
 void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notation notation);
 
-// Each adds fields: the entry's line and board, and what was found.
+// AddEntry adds the fields `line` and `board`; AddAnswer adds `outcome` and those that follow it.
 void AddEntry(Json& json, const Entry& entry);
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
                Notation notation);
@@ -41,8 +48,5 @@ std::string ExplainUnsolvable(const Board& board);
 // Lines for people: the length and what is proven, the moves, and what the search cost.
 std::string Summarize(const Board& board, const v1::SolveResponse& response,
                       const Options& options);
-
-// "idastar, 1.20 ms, 4,096 nodes"
-std::string Cost(const v1::SolveResponse& response);
 
 }  // namespace puzzle::cli

@@ -5,12 +5,9 @@
 
 #include "client/commands/answers.h"
 #include "client/commands/inputs.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {
-
-using Rows = std::vector<std::vector<std::string>>;
 
 // One engine, and its totals.
 struct Entrant {
@@ -62,7 +59,7 @@ std::vector<std::string> RowOf(const std::string& engine, const v1::SolveRespons
           std::string(response.limit() == v1::LIMIT_UNSPECIFIED ? "" : Describe(response.limit()))};
 }
 
-// One engine at a time, so that none slows another.
+// Runs the engines on a board one at a time, so that none slows another.
 Exit CompareOn(const Entry& entry, std::vector<Entrant>& entrants, v1::SolveRequest& request,
                Session& session) {
   const Board& board = *entry.board;

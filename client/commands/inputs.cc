@@ -7,7 +7,6 @@
 #include "client/input/board_reader.h"
 #include "client/output/json.h"
 #include "client/output/words.h"
-#include "client/rpc/messages.h"
 
 namespace puzzle::cli {
 namespace {
@@ -52,14 +51,6 @@ const Board& Goal::Of(const Board& board) {
   return board_.emplace(MakeGoal(board.size(), *standard_));
 }
 
-v1::Limits LimitsOf(const Options& options) {
-  v1::Limits limits;
-  if (options.seconds) limits.set_seconds(*options.seconds);
-  limits.set_nodes(options.nodes);
-  limits.set_memory_bytes(options.memory_bytes);
-  return limits;
-}
-
 Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::string_view role) {
   if (LooksLikeName(argument)) throw NoBoards(argument);
   const auto source = OpenArgument(argument);
@@ -76,7 +67,7 @@ Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::s
 }
 
 std::string ReadMoveText(const std::string& argument) {
-  constexpr size_t kMaxBytes = 32 << 20;  // The most moves, as the longest numbers.
+  constexpr size_t kMaxBytes = 32 << 20;  // Enough for kMaxMoves tile numbers with separators.
   if (argument.find_first_of("./") != std::string::npos && !NamesFile(argument)) {
     throw UsageError(Quote(argument) + " is neither a file nor moves");
   }

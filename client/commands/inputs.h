@@ -1,4 +1,4 @@
-// The boards, goal, moves and limits that the options give. All of it throws UsageError.
+// Reads the boards, goal, moves and limits that the options give. Bad input throws UsageError.
 #pragma once
 
 #include <functional>
@@ -8,6 +8,7 @@
 #include "client/commands/commands.h"
 #include "client/input/rows.h"
 #include "engines/puzzle/goal.h"
+#include "proto/messages.h"
 
 namespace puzzle::cli {
 
@@ -28,15 +29,16 @@ class Goal {
   std::optional<Board> board_;
 };
 
-v1::Limits LimitsOf(const Options& options);
-
 // A request of any kind that has a goal, an engine and limits.
 template <typename Request>
 Request MakeRequest(const Options& options, const Goal& goal) {
   Request request;
   *request.mutable_goal() = goal.ToMessage();
-  *request.mutable_limits() = LimitsOf(options);
   request.set_engine(Printable(options.engine));
+  v1::Limits& limits = *request.mutable_limits();
+  if (options.seconds) limits.set_seconds(*options.seconds);
+  limits.set_nodes(options.nodes);
+  limits.set_memory_bytes(options.memory_bytes);
   return request;
 }
 
@@ -46,10 +48,10 @@ Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::s
 // The moves that `argument` holds or names.
 std::string ReadMoveText(const std::string& argument);
 
-// Why an input has no boards.
+// The error for an input that holds no boards.
 UsageError NoBoards(const std::string& argument);
 
-// Explains a bad board on standard error, and keeps its place in the output.
+// Explains a bad board on standard error, and prints an error in its place in the output.
 void ReportFault(Session& session, uint64_t line, std::string_view message);
 
 // Calls `answer` for each board of the input. Reports bad boards, and those for which it throws

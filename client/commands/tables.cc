@@ -20,7 +20,7 @@ std::string Amount(const Tables& tables) {
   return fmt::format("{}, {}", Count(tables.size(), "table"), Bytes(TotalBytes(tables)));
 }
 
-// A table takes about as long to build as it is large.
+// Weights each table by its size, since its build time is roughly proportional to that.
 double ShareReady(const Tables& tables) {
   double ready = 0;
   for (const v1::Table& table : tables)
@@ -73,7 +73,7 @@ Exit ListTables(Session& session) {
     for (const v1::Table& table : list.tables()) session.console.Write(JsonLine(table));
     return Exit::kDone;
   }
-  std::vector<std::vector<std::string>> rows = {{"key", "size", "where", "purpose"}};
+  Rows rows = {{"key", "size", "where", "purpose"}};
   for (const v1::Table& table : list.tables()) {
     rows.push_back({table.key(), Bytes(table.bytes()), Whereabouts(table), table.description()});
   }

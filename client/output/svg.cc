@@ -1,11 +1,11 @@
-#include "client/output/svg.h"
-
+// A solution as an animated SVG.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "client/failure.h"
+#include "client/output/drawing.h"
 #include "client/output/words.h"
 
 namespace puzzle::cli {
@@ -16,15 +16,10 @@ constexpr int kMargin = 10;
 constexpr int kFooter = 34;
 constexpr int kLeastWidth = 212;      // Room for the caption.
 constexpr int kMostPixels = 960;      // A larger picture is scaled down.
-constexpr double kRestSeconds = 1.5;  // On the first board, and on the last.
-constexpr double kSlideShare = 0.8;   // Of a move's time.
+constexpr double kRestSeconds = 1.5;  // The pause on the first and on the last board.
+constexpr double kSlideShare = 0.8;   // The share of a move's time in which its tile moves.
 constexpr std::string_view kAway = "#e9a23b";
 constexpr std::string_view kHome = "#5fc08b";
-
-std::string Place(Size size, int cell, bool home) {
-  return fmt::format("transform:translate({}px,{}px);fill:{}", size.Column(cell) * kCell,
-                     size.Row(cell) * kCell, home ? kHome : kAway);
-}
 
 // Turns a count of moves into a percentage of the loop.
 struct Timeline {
@@ -45,7 +40,8 @@ std::string TileStyles(Board board, std::span<const Move> moves, const Timeline&
   Board goal = board;
   goal.Replay(moves);
   const auto place = [&](Tile tile, int cell) {
-    return Place(size, cell, goal.tiles()[cell] == tile);
+    return fmt::format("transform:translate({}px,{}px);fill:{}", size.Column(cell) * kCell,
+                       size.Row(cell) * kCell, goal.tiles()[cell] == tile ? kHome : kAway);
   };
   std::vector<std::string> frames(size.cells());
   for (size_t i = 0; i < moves.size(); ++i) {

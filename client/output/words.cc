@@ -11,7 +11,7 @@
 namespace puzzle::cli {
 namespace {
 
-// Three digits, in the first of `units` that suits. Each unit is `step` times the last.
+// Rounds to three digits, in the smallest unit that allows it. Each is `step` times the one before.
 std::string Scaled(double number, double step, std::initializer_list<std::string_view> units) {
   const auto* unit = units.begin();
   for (; number >= 999.5 && unit + 1 != units.end(); ++unit) number /= step;
@@ -46,7 +46,7 @@ std::string_view TileDirection(Move move) {
   return std::array{"down", "right", "left", "up"}[static_cast<int>(move)];
 }
 
-std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view sides) {
+std::string Tabulate(const Rows& rows, std::string_view sides) {
   std::vector<size_t> widths(sides.size());
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
