@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engines/patterns/partition_choice.h"
-#include "engines/patterns/table_builder.h"
-
 namespace puzzle::idastar {
 namespace {
 

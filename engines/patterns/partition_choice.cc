@@ -1,8 +1,9 @@
-#include "engines/patterns/partition_choice.h"
-
+// Chooses the partitions that each size and goal uses.
 #include <algorithm>
 #include <map>
 #include <string_view>
+
+#include "engines/patterns/partition.h"
 
 namespace puzzle::patterns {
 namespace {

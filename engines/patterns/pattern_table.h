@@ -66,4 +66,8 @@ struct PatternTable {
   int Read(uint32_t entry) const { return static_cast<int>(words[entry / 32] >> entry % 32 & 1); }
 };
 
+// Writes the table into layout.bytes() zeroed bytes. It borrows about as much memory again as the
+// largest pattern takes, and throws std::bad_alloc if the host refuses it.
+void FillPatternTable(const TableLayout& layout, Host host, uint64_t* words);
+
 }  // namespace puzzle::patterns

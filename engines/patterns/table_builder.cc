@@ -1,10 +1,11 @@
-#include "engines/patterns/table_builder.h"
-
+// Fills a partition's table by breadth-first search, a whole row of permutations at a time.
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <numeric>
 #include <optional>
+
+#include "engines/patterns/pattern_table.h"
 
 namespace puzzle::patterns {
 namespace {

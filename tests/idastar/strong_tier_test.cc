@@ -3,7 +3,6 @@
 
 #include "engines/idastar/proof.h"
 #include "engines/idastar/view_selection.h"
-#include "engines/patterns/partition_choice.h"
 #include "tests/idastar/solver_fixture.h"
 
 namespace puzzle::idastar {

@@ -9,8 +9,6 @@
 #include "engines/patterns/automaton.h"
 #include "engines/patterns/distance_walk.h"
 #include "engines/patterns/duplicates.h"
-#include "engines/patterns/partition_choice.h"
-#include "engines/patterns/table_builder.h"
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
 #include "tests/support/boards.h"
