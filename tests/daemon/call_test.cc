@@ -8,6 +8,7 @@
 #include "engines/puzzle/random.h"
 #include "proto/messages.h"
 #include "tests/daemon/fixture.h"
+#include "tests/support/boards.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -205,7 +206,8 @@ TEST_F(Calls, AFullQueueRefusesAnIdleBatchsNextBoardButNotTheTables) {
   batch.closes = false;
   const auto ask = [&](size_t count) {
     batch.Send(Ask(ParseBoard("1 2 3/4 5 6/0 7 8"), "bfs"));
-    WaitUntil([&] { return batch.Pump(), batch.replies<v1::SolveBatchResponse>().size() == count; });
+    WaitUntil(
+        [&] { return batch.Pump(), batch.replies<v1::SolveBatchResponse>().size() == count; });
     return batch.replies<v1::SolveBatchResponse>().back().error().reason();
   };
   EXPECT_EQ(ask(1), "");
