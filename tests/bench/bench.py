@@ -356,7 +356,7 @@ PARTS = {
         memory,
         deadlines,
         sharing,
-        compiled_part("breadth", 1, "bfs against a std::map search, and bidirectional against bfs."),
+        compiled_part("breadth", 1, "bfs against a std::map search, and against bidirectional."),
         compiled_part("features", 1, "Hints, analysis and generating, counted in 4x4 solves."),
         compiled_part("fairness", 2, "Small requests while long searches hold every thread."),
         compiled_part("flood", 2, "An easy 4x4 beside 200 callers who repeat one request."),

@@ -124,7 +124,8 @@ def test_a_message_that_is_not_utf8_fails_alone(rpc):
     code, reason, _, text = refusal(lambda: solve(bad))
     assert (code, reason) == ("INVALID_ARGUMENT", "INVALID_MESSAGE") and "UTF-8" in text
     batch = rpc.channel.stream_stream(
-        "/puzzle.v1.PuzzleSolver/SolveBatch", None, message("puzzle.v1.SolveBatchResponse").FromString
+        "/puzzle.v1.PuzzleSolver/SolveBatch",
+        response_deserializer=message("puzzle.v1.SolveBatchResponse").FromString,
     )
     replies = batch(b"\x0a" + bytes([len(each)]) + each for each in (good, bad, good, good))
     assert [reply.error.reason for reply in replies] == ["", "INVALID_MESSAGE", "", ""]

@@ -201,7 +201,8 @@ def test_exits_cleanly_right_after_large_replies(random):
 def test_a_stalled_reader_does_not_spoil_the_exit():
     with Daemon("--grace", 0) as daemon:
         command = [PUZZLE, "generate", "--size", "50x50", "--count", "1000000"]
-        with subprocess.Popen([*command, "--server", daemon.address], stdout=subprocess.PIPE) as cli:
+        command += ["--server", daemon.address]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as cli:
             cli.stdout.read(1)
             cli.send_signal(signal.SIGSTOP)
             wait_until(lambda: daemon.rpc.GetStatus().running == 0)
