@@ -4,6 +4,8 @@
 #include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/byte_buffer.h>
 
+#include <tuple>
+
 #include "daemon/service/call.h"
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
@@ -19,13 +21,13 @@ grpc::Status ToStatus(const Failure& failure) {
   google::rpc::ErrorInfo info;
   info.set_reason(failure.reason().name);
   info.set_domain("puzzle.v1");
-  status.add_details()->PackFrom(info);
+  std::ignore = status.add_details()->PackFrom(info);
   if (!failure.field().empty()) {
     google::rpc::BadRequest bad;
     auto& violation = *bad.add_field_violations();
     violation.set_field(failure.field());
     violation.set_description(failure.what());
-    status.add_details()->PackFrom(bad);
+    std::ignore = status.add_details()->PackFrom(bad);
   }
   return {static_cast<grpc::StatusCode>(status.code()), status.message(),
           status.SerializeAsString()};
