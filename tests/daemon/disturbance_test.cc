@@ -52,7 +52,7 @@ TEST_F(Disturbed, APauseCostsAnytimeNothing) {
                        });
                      }).length();
   EXPECT_LT(alone, first * 2 / 3);
-  EXPECT_NEAR(paused, alone, alone / 50);
+  EXPECT_NEAR(paused, alone, alone / 50.0);
 }
 
 TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
