@@ -216,16 +216,6 @@ TEST(Anytime, WorksOnManyThreads) {
   }
 }
 
-TEST(Anytime, ShortensItsFirstSolutionUnderATimeLimit) {
-  Random random(11);
-  for (const int side : {6, 12, 22}) {
-    const Board goal = RandomBoard(MakeGoal({side, side}), random);
-    const Board board = RandomBoard(goal, random);
-    // Each needs a few hundredths of a second. The rest is for slow and busy machines.
-    EXPECT_LT(Length(board, goal, {.threads = 2, .seconds = 1}), FirstLength(board, goal) * 4 / 5);
-  }
-}
-
 TEST(Anytime, EstimatesSomeTimeThatGrowsWithTheBoard) {
   const Board small = MakeGoal({2, 1});
   const Board large = MakeGoal({100, 100});

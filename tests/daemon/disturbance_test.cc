@@ -55,6 +55,20 @@ TEST_F(Disturbed, APauseCostsAnytimeNothing) {
   EXPECT_NEAR(paused, alone, alone / 50.0);
 }
 
+TEST_F(Disturbed, AnytimeOnTwoThreadsShortensItsFirstSolutionInTime) {
+  UseFakeClock(/*seconds_per_node=*/2e-7);
+  for (const int side : {6, 12, 22}) {
+    const Board goal = RandomBoard(MakeGoal({side, side}), random_);
+    const Board board = RandomBoard(goal, random_);
+    const auto length = [&](Target target) {
+      return Solve({board, goal, Named("anytime"), target}, {.seconds = 0.2}, [](int) {}).length();
+    };
+    const int first = length({.factor = kForever});
+    ASSERT_LT(first, PUZZLE_NO_BOUND);
+    EXPECT_LT(length({}), first * 4 / 5) << side;
+  }
+}
+
 TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
   options_.threads = 1;  // With more, the search time would run on while one of them pauses.
   UseFakeClock();
