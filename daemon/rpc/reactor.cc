@@ -148,16 +148,19 @@ void GrpcService::Start() {
   for (int i = 0; i < std::max(1, threads); ++i) {
     threads_.emplace_back([this] { RunEvents(std::chrono::system_clock::time_point::max()); });
   }
-  // gRPC keeps a thread on one connection for as long as its data keeps coming. This one looks in
-  // now and then for the others. If it polled all the time, small calls would be slower.
+  // gRPC keeps a thread on one connection for as long as its data keeps coming. This one serves the
+  // others when no event has run for a while. If it polled all the time, small calls would suffer.
   threads_.emplace_back([this](const std::stop_token& stop) {
-    for (; !stop.stop_requested(); RunEvents({})) service_.Pause(stop);
+    for (; !stop.stop_requested(); service_.Pause(stop)) {
+      if (!has_run_event_.exchange(false)) RunEvents({});
+    }
   });
 }
 
 void GrpcService::RunEvents(std::chrono::system_clock::time_point until) {
   void* tag = nullptr;
   for (bool ok = false; queue_->AsyncNext(&tag, &ok, until) == grpc::CompletionQueue::GOT_EVENT;) {
+    has_run_event_.store(true, std::memory_order_relaxed);
     (*std::unique_ptr<Tag>(static_cast<Tag*>(tag)))(ok);
   }
 }

@@ -39,6 +39,7 @@ class GrpcService final : public grpc::Service {
   daemon::Service& service_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::vector<std::string> paths_;  // Of each method.
+  std::atomic<bool> has_run_event_ = false;
   std::vector<std::jthread> threads_;
 };
 
