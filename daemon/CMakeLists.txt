@@ -23,7 +23,5 @@ target_link_libraries(puzzled PRIVATE
   prometheus-cpp::core $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
   $<TARGET_NAME_IF_EXISTS:absl::log_sink_registry>)
 target_compile_definitions(puzzled PRIVATE PUZZLE_ENGINE_DIR="${PUZZLE_ENGINE_DIR}")
-# These run rarely, and their libraries' headers take long to optimise.
-set_source_files_properties(options.cc rpc/metrics.cc PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(puzzled engines)
 install(TARGETS puzzled)
