@@ -44,7 +44,7 @@ class ShardedMap {
   using Map =
       absl::flat_hash_map<Key, Value, absl::Hash<Key>, std::equal_to<>, BudgetAllocator<Entry>>;
 
-  static constexpr size_t kFirstSlots = 1 << 10;
+  static constexpr size_t kFirstSlots = 1 << 12;
   static constexpr size_t kLastSlots = 1 << 19;
   static constexpr size_t kGrowth = 4;
 
