@@ -38,15 +38,20 @@ grpc::ByteBuffer ToBuffer(const std::string& bytes) {
   return {&slice, 1};
 }
 
-std::string TakeBytes(grpc::ByteBuffer& buffer) {
-  std::vector<grpc::Slice> slices;
-  std::string bytes;
-  bytes.reserve(buffer.Length());
-  if (buffer.Dump(&slices).ok()) {
-    for (const grpc::Slice& slice : slices) bytes.append(slice.begin(), slice.end());
-  }
-  buffer.Clear();
-  return bytes;
+Message TakeMessage(grpc::ByteBuffer& arrived) {
+  const auto buffer = std::make_shared<grpc::ByteBuffer>();
+  buffer->Swap(&arrived);
+  const auto take_bytes = [buffer] {
+    std::vector<grpc::Slice> slices;
+    std::string bytes;
+    bytes.reserve(buffer->Length());
+    if (buffer->Dump(&slices).ok()) {
+      for (const grpc::Slice& slice : slices) bytes.append(slice.begin(), slice.end());
+    }
+    buffer->Clear();
+    return bytes;
+  };
+  return {buffer->Length(), take_bytes};
 }
 
 }  // namespace
@@ -72,7 +77,7 @@ class GrpcService::Reactor final : public Transport, public std::enable_shared_f
 
   void Read() override {
     const auto on_read = [self = shared_from_this()](bool ok) {
-      ok ? self->call_->OnMessage(TakeBytes(self->message_)) : self->call_->OnEndOfMessages();
+      ok ? self->call_->OnMessage(TakeMessage(self->message_)) : self->call_->OnEndOfMessages();
     };
     stream_.Read(&message_, new Tag(on_read));
   }

@@ -60,10 +60,10 @@ class Call::Exchange final : public Request {
  public:
   enum class State { kRunning, kReplied, kAwaitingRoom, kDone };
 
-  Exchange(Call& call, std::string bytes)
+  Exchange(Call& call, Message arrived)
       : Request(call.service_, call.caller_),
-        message_bytes(bytes.size()),
-        message(std::move(bytes)),
+        message_bytes(arrived.size),
+        take_message(std::move(arrived.take_bytes)),
         call_(call) {}
 
   void Reply(const google::protobuf::MessageLite& response) override {
@@ -104,7 +104,7 @@ class Call::Exchange final : public Request {
 
   const size_t message_bytes;
   const double arrived_at = runtime().Now();
-  std::optional<std::string> message;  // Until the handler has started.
+  std::function<std::string()> take_message;  // Until the handler has started.
   Step step;
   std::optional<QueuedReply> reply;
   const char* status = "OK";
@@ -131,7 +131,7 @@ void Call::Start() {
   Advance(/*flush=*/false);
 }
 
-void Call::OnMessage(std::string message) {
+void Call::OnMessage(Message message) {
   const auto exchange = std::make_shared<Exchange>(*this, std::move(message));
   const bool is_small = exchange->message_bytes <= kMaxSmallMessage;
   std::unique_lock lock(mutex_);
@@ -222,8 +222,8 @@ void Call::Run(const std::shared_ptr<Exchange>& exchange, bool in_job) {
   std::optional<Failure> failure;
   try {
     if (caller_->cancelled) return;
-    if (exchange->message) {
-      exchange->step = method_.start(*exchange, *std::exchange(exchange->message, std::nullopt));
+    if (exchange->take_message) {
+      exchange->step = method_.start(*exchange, std::exchange(exchange->take_message, nullptr)());
     }
     if (in_job && exchange->step && exchange->step()) exchange->step = nullptr;
   } catch (const std::exception&) {
@@ -268,7 +268,7 @@ void Call::Fail(Exchange& exchange, const Failure& failure) {
   exchange.state = Exchange::State::kDone;
   exchange.status = reason.name;
   exchange.log_details = " cause=" + Quoted(failure.what());
-  exchange.message.reset();
+  exchange.take_message = nullptr;
   exchange.EndAdmission();
   if (method_.kind == Method::Kind::kBatch && reason.name != kShuttingDown.name) {
     v1::SolveBatchResponse response;

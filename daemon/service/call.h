@@ -10,6 +10,13 @@
 
 namespace puzzle::daemon {
 
+// A message that has arrived. Copying a large one out of the transport's buffers takes
+// milliseconds, so that is left to the job which parses it.
+struct Message {
+  size_t size;
+  std::function<std::string()> take_bytes;
+};
+
 // The connection of one call. The call has at most one read and one write under way, and does not
 // touch its transport after OnFinished. None of these may call back into the call before it
 // returns.
@@ -39,7 +46,7 @@ class Call : public std::enable_shared_from_this<Call> {
 
   // The transport's events.
   void Start();
-  void OnMessage(std::string message);
+  void OnMessage(Message message);
   void OnEndOfMessages();
   void OnWritten(bool ok);
   void OnFinished();

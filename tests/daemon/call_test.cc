@@ -43,7 +43,10 @@ class Client final : public Transport {
     const bool ends = std::exchange(is_finishing_, false);
     lock.unlock();
     if (reads && unsent.empty()) call_->OnEndOfMessages();
-    if (reads && !unsent.empty()) call_->OnMessage(unsent.front()), unsent.pop_front();
+    if (reads && !unsent.empty()) {
+      call_->OnMessage({unsent.front().size(), [bytes = unsent.front()] { return bytes; }});
+      unsent.pop_front();
+    }
     if (writes) call_->OnWritten(!aborted);
     if (ends) call_->OnFinished();
     call_->Flush();
