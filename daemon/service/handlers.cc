@@ -57,7 +57,7 @@ Step StartSolve(Request& request, const v1::SolveRequest& message, bool watch) {
     return nullptr;
   }
   request.expected_seconds = search->ExpectedSeconds();
-  return [&request, search, reply, watch] {
+  return [=, &request] {
     ProgressWriter progress(request, *search);
     reply(search->Run([&] {
       if constexpr (kIsWrapped) {
