@@ -1,7 +1,8 @@
 #include "client/failure.h"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_replace.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -12,18 +13,26 @@ namespace {
 
 constexpr int kWindUpSeconds = 2;
 
-std::atomic<bool> interrupted = false;
+std::atomic<int> interruption = 0;
+
+// Control characters, and those that are invisible or reverse the text around them.
+bool IsUnprintable(unsigned code) {
+  return code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x200B || code == 0x200E ||
+         code == 0x200F || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
 
 }  // namespace
 
 void CatchInterrupt() {
-  std::signal(SIGALRM, [](int) { DieBy(SIGINT); });
-  std::signal(SIGINT, [](int) {
-    if (!interrupted.exchange(true)) alarm(kWindUpSeconds);
-  });
+  std::signal(SIGALRM, [](int) { DieBy(interruption); });
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int caught) {
+      if (interruption.exchange(caught) == 0) alarm(kWindUpSeconds);
+    });
+  }
 }
 
-bool Interrupted() { return interrupted.load(std::memory_order_relaxed); }
+int Interruption() { return interruption.load(std::memory_order_relaxed); }
 
 void DieBy(int signal) {
   std::signal(signal, SIG_DFL);
@@ -36,9 +45,24 @@ std::string Quote(std::string_view text) {
   return '"' + Printable(text.substr(0, kMostShown)) + (text.size() > kMostShown ? "...\"" : "\"");
 }
 
-std::string Printable(std::string_view text) {
-  return absl::StrReplaceAll(absl::CHexEscape({text.data(), text.size()}),
-                             {{R"(\")", R"(")"}, {R"(\')", "'"}, {R"(\\)", R"(\)"}});
+std::string Printable(std::string_view text, std::string_view kept) {
+  std::string shown;
+  while (!text.empty()) {
+    rapidjson::MemoryStream bytes(text.data(), text.size());
+    unsigned code = 0;
+    const bool is_valid = rapidjson::UTF8<>::Decode(bytes, &code);
+    const std::string character(text.substr(0, is_valid ? bytes.Tell() : 1));
+    const bool is_shown = is_valid && (!IsUnprintable(code) || kept.find(text[0]) != kept.npos);
+    shown += is_shown ? character : absl::CHexEscape(character);
+    text.remove_prefix(character.size());
+  }
+  return shown;
+}
+
+bool LooksLikeFormula(std::string_view text) {
+  const size_t first = text.find_first_not_of("' \t\n");
+  return text.starts_with('\t') ||
+         (first != text.npos && std::string_view("=+-@").find(text[first]) != text.npos);
 }
 
 }  // namespace puzzle::cli

@@ -22,11 +22,13 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// From now on Ctrl-C only sets Interrupted(), and ends the process if it is stuck seconds later.
+// From now on SIGINT and SIGTERM only set Interrupted(), and end the process if it is stuck seconds
+// later.
 void CatchInterrupt();
 
-// Thread-safe.
-bool Interrupted();
+// The signal that was caught, or 0. Thread-safe.
+int Interruption();
+inline bool Interrupted() { return Interruption() != 0; }
 
 // Ends the process as an uncaught `signal` does, so that a shell script stops too.
 [[noreturn]] void DieBy(int signal);
@@ -34,7 +36,11 @@ bool Interrupted();
 // The start of a user's text, in quotes and Printable.
 std::string Quote(std::string_view text);
 
-// The text with every byte but printable ASCII escaped, so that no terminal acts on it.
-std::string Printable(std::string_view text);
+// The text with control characters and bytes that are not UTF-8 escaped, so that no terminal acts
+// on it. Of the ASCII ones, those in `kept` stay.
+std::string Printable(std::string_view text, std::string_view kept = "");
+
+// Whether a spreadsheet would compute the text, were it not for any apostrophes at its start.
+bool LooksLikeFormula(std::string_view text);
 
 }  // namespace puzzle::cli

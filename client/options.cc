@@ -43,11 +43,20 @@ Number ToNumber(const std::string& name, const std::string& text, Number least,
 }
 
 Size ToSize(const std::string& text) try {
-  if (const std::optional<Size> size = ParseSize(text))
-    return CheckedSize(size->width, size->height);
+  if (const Size size = ParseSize(text); size != Size{})
+    return CheckedSize(size.width, size.height);
   throw UsageError(Quote(text) + " is not a size; write WIDTHxHEIGHT, as in 4x3");
 } catch (const InvalidBoard& error) {
   throw UsageError(error.what());
+}
+
+// CLI11 takes a word that ends in a bracket for a list of its own, and rewrites it. So such a word
+// gets this mark at its end, which the options take off again.
+constexpr char kShield = '\x01';
+
+std::string Unshield(std::string word) {
+  if (word.ends_with(kShield)) word.pop_back();
+  return word;
 }
 
 // Leaves out which options exclude which, as the errors tell that.
@@ -81,39 +90,34 @@ class Grammar {
     first->excludes(factor, length, all);
     factor->excludes(length, all);
     length->excludes(all);
-    Print({"text", "length", "moves", "json"});
+    String("--known", options_.known, "A solution to shorten, or its file", "MOVES")->excludes(all);
+    Print({"text", "length", "moves", "json", "csv"});
     NotationOption();
     app_.add_flag("--steps", options_.steps, "Draw the board after each move")->excludes(all);
     app_.add_flag("--play", options_.play, "Play the solution in the terminal")->excludes(all);
-    app_.add_option("--svg", options_.svg_file, "Write one board's solution as an animated SVG")
-        ->type_name("FILE")
+    String("--svg", options_.svg_file, "Write one board's solution as an animated SVG", "FILE")
         ->excludes(all);
     Number("--speed", options_.speed, 0.1, "Moves a second, for --play and --svg (default: 4)",
            1e4);
-    Number("--streams", options_.server.streams, 1,
-           "Spread boards over N streams (default: one for each server)", 256)
-        ->group(kServerGroup);
   }
 
   void Hint() {
     Boards();
     Search("1");
-    app_.add_option("--known", options_.known, "The rest of the last hint's solution, or its file")
-        ->type_name("MOVES");
-    Print({"text", "moves", "json"});
+    String("--known", options_.known, "The rest of the last hint's solution, or its file", "MOVES");
+    Print({"text", "moves", "json", "csv"});
     NotationOption();
   }
 
   void Verify() {
-    app_.add_option("board", options_.input, "A board, or its file (default: standard input)")
-        ->type_name("");
-    Words("sequence", options_.moves, "The moves, or their file (default: standard input)");
-    app_.add_option("--moves", options_.moves, "The same, for a board on standard input")
-        ->type_name("MOVES");
-    Shape();
+    String("board", options_.input,
+           "A board, or a file of records with moves (default: standard input)", "");
+    Words("sequence", options_.moves, "One board's moves, or their file (default: standard input)");
+    String("--moves", options_.moves, "The same, for a board on standard input", "MOVES");
+    Reading();
     Search("10");
     app_.add_flag("--no-analysis", options_.skip_analysis, "Only replay the moves");
-    Print({"text", "json"});
+    Report();
     NotationOption();
   }
 
@@ -135,7 +139,7 @@ class Grammar {
         ->allow_extra_args(false)
         ->delimiter(',');
     Limits("10");
-    Print({"text", "json"});
+    Report();
   }
 
   void Prepare() {
@@ -149,19 +153,21 @@ class Grammar {
     app_.add_flag("--all", options_.all, "Delete every table")->excludes(keys);
   }
 
-  void Report() { Print({"text", "json"}); }
+  void Report() { Print({"text", "json", "csv"}); }
   void Nothing() {}
 
   void Server() {
     ServerOptions& server = options_.server;
     app_.option_defaults()->group(kServerGroup);
     const auto file = [&](const char* name, std::string& path, const char* help) {
-      return app_.add_option(name, path, help)->type_name("FILE");
+      return String(name, path, help, "FILE");
     };
-    app_.add_option("--server", server.addresses,
-                    "unix:PATH, HOST:PORT or a list (default: $PUZZLE_SERVER, or your own)")
+    const auto take = [&server](const std::string& list) { server.addresses.push_back(list); };
+    Text("--server", take, "unix:PATH, HOST:PORT or a list (default: $PUZZLE_SERVER, or your own)")
         ->type_name("ADDRESS")
-        ->allow_extra_args(false);
+        ->trigger_on_parse();
+    Number("--streams", server.streams, 1,
+           "Spread a batch over N streams (default: one for each server)", 256);
     auto* tls = app_.add_flag("--tls", server.tls, "Use TLS, as is the default beyond loopback");
     auto* authority = file("--tls-ca", server.authority_file, "Trust this CA, not the system's");
     auto* certificate = file("--tls-cert", server.certificate_file, "Show this client certificate");
@@ -177,7 +183,13 @@ class Grammar {
 
   CLI::Option* Text(const std::string& name, const std::function<void(const std::string&)>& take,
                     const std::string& help) {
-    return app_.add_option_function<std::string>(name, take, help);
+    return app_.add_option_function<std::string>(
+        name, [take](const std::string& word) { take(Unshield(word)); }, help);
+  }
+
+  template <typename Field>
+  CLI::Option* String(const char* name, Field& field, const char* help, const char* type) {
+    return Text(name, [&field](const std::string& text) { field = text; }, help)->type_name(type);
   }
 
   template <typename Field, typename Value>
@@ -201,8 +213,9 @@ class Grammar {
   }
 
   // Text that may come without quotes, as several words.
-  void Words(const char* name, std::string& text, const char* help) {
-    const auto take = [&text](const CLI::results_t& words) {
+  void Words(const char* name, auto& text, const char* help) {
+    const auto take = [&text](CLI::results_t words) {
+      std::ranges::transform(words, words.begin(), Unshield);
       if (words.size() > 1 && words[0].size() > 2 && NamesFile(words[0])) {
         throw UsageError("give one file; for several, use `cat FILE... | puzzle COMMAND`");
       }
@@ -216,24 +229,30 @@ class Grammar {
   }
 
   CLI::Option* SizeOption(const char* name, const char* help) {
-    const auto take = [&size = options_.size](const std::string& text) { size = ToSize(text); };
+    const auto take = [&size = options_.reading.size](const std::string& text) {
+      size = ToSize(text);
+    };
     return Text(name, take, help)->type_name("WIDTHxHEIGHT");
   }
 
   void Goal() {
-    app_.add_option("--goal", options_.goal,
-                    "last (the default), first, snail, a board or its file")
-        ->type_name("GOAL");
+    String("--goal", options_.goal, "last (the default), first, snail, a board or its file",
+           "GOAL");
   }
 
-  void Shape() {
+  void Reading() {
+    InputOptions& reading = options_.reading;
     SizeOption("--size", "Needed only where the input does not show it");
     Goal();
+    String("--blank", reading.blank, "What stands for the blank, such as # or 8", "SIGN");
+    String("--column", reading.column, "The field that holds the board, or its number from 1",
+           "NAME|N");
+    app_.add_flag("--pairs", reading.pairs, "Each board is followed by its goal");
   }
 
   void Boards() {
     Words("boards", options_.input, "A board, or a file of boards (default: standard input)");
-    Shape();
+    Reading();
   }
 
   void Engine() {
@@ -264,12 +283,12 @@ class Grammar {
   }
 
   void Print(const std::vector<std::string>& forms) {
-    Choice<Form>("--print", options_.form, {"text", "length", "moves", "json"}, forms,
+    Choice<Form>("--print", options_.form, {"text", "length", "moves", "json", "csv"}, forms,
                  "For people (the default), or for programs");
   }
 
   void NotationOption() {
-    const std::vector<std::string> names = {"numbers", "blank", "tile"};
+    const std::vector<std::string> names(kNotationNames.begin(), kNotationNames.end());
     Choice<Notation>("--notation", options_.notation, names, names,
                      "The tiles to slide, or letters for where the blank or the tile goes");
   }
@@ -333,18 +352,15 @@ void CheckCombination(const Options& options) {
     throw UsageError("--steps and --play go only with --print text");
   }
   if (options.all && options.form == Form::kLength) {
-    throw UsageError("--all lists moves; use --print text, moves or json");
-  }
-  constexpr std::array kForOneDaemon = {Prepare, ListTables, DeleteTables, ShowStatus, Stop};
-  const bool one_daemon = std::ranges::count(kForOneDaemon, options.command) > 0;
-  if (options.server.addresses.size() > 1 && one_daemon) {
-    throw UsageError("this command concerns one daemon; give --server one address");
+    throw UsageError("--all lists moves; use --print text, moves, json or csv");
   }
   if (options.command == DeleteTables && !options.all && options.keys.empty()) {
     throw UsageError("name the tables to delete, or give --all");
   }
-  if (options.command == Verify && options.input == "-" && options.moves == "-") {
-    throw UsageError(R"(give a board and moves, as in: puzzle verify "1 0/3 2" "2")");
+  if (options.input == "-" &&
+      (options.moves == "-" || options.known == "-" || options.goal == "-")) {
+    throw UsageError(
+        "standard input holds the boards, so it cannot hold the moves or the goal too");
   }
 }
 
@@ -357,9 +373,18 @@ std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.footer(kFooter);
   app.formatter(std::make_shared<PlainFormatter>());
+  Grammar(app, options).Server();
   AddCommands(app, options);
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!words.empty() && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  for (std::string& word : words) {
+    if (word.ends_with(']')) word += kShield;
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     std::cout.flush();
@@ -377,6 +402,8 @@ std::variant<Options, Exit> ParseOptions(int argc, char** argv) {
   const char* server = std::getenv("PUZZLE_SERVER");
   if (options.server.addresses.empty() && server != nullptr) options.server.addresses = {server};
   options.server.addresses = SplitAddresses(options.server.addresses);
+  constexpr std::array kForEachServer = {Prepare, ListTables, DeleteTables, ShowStatus, Stop};
+  options.is_for_each_server = std::ranges::count(kForEachServer, options.command) > 0;
   CheckCombination(options);
   return options;
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/failure.h"
-#include "engines/puzzle/notation.h"
+#include "client/input/record.h"
 
 namespace puzzle::cli {
 
@@ -18,7 +18,7 @@ struct Session;
 using Command = Exit (*)(Session&);
 
 // The values of --print.
-enum class Form { kText, kLength, kMoves, kJson };
+enum class Form { kText, kLength, kMoves, kJson, kCsv };
 
 struct ServerOptions {
   std::vector<std::string> addresses;  // None for the default socket.
@@ -34,13 +34,14 @@ struct ServerOptions {
 // Each command looks only at the fields that its options set.
 struct Options {
   Command command = nullptr;
+  bool is_for_each_server = false;  // Whether it concerns a daemon itself.
   ServerOptions server;
 
-  std::string input = "-";   // A file's name, or boards.
-  std::optional<Size> size;  // Within the limits.
-  std::string goal = "last";
-  std::string moves = "-";  // To verify: a file's name, or moves.
-  std::string known;        // Likewise, a solution to improve on.
+  std::string input = "-";  // A file's name, or boards.
+  InputOptions reading;     // Its size is within the limits.
+  std::optional<std::string> goal;
+  std::optional<std::string> moves;  // To verify: a file's name, or moves.
+  std::optional<std::string> known;  // Likewise, a solution to improve on.
 
   std::string engine = "auto";
   std::vector<std::string> engines;  // To compare; none for all.

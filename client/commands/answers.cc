@@ -6,8 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "client/commands/inputs.h"
-
 namespace puzzle::cli {
 namespace {
 
@@ -95,8 +93,12 @@ void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notat
   json.Add(tiles);
 }
 
-void AddEntry(Json& json, const Entry& entry) {
-  json.Add("line", entry.line).Add("board", entry.board->ToString());
+std::vector<Column> AnswerColumns(std::initializer_list<Column> others) {
+  std::vector<Column> columns = {"outcome",     "length",       "notation",   "moves",
+                                 "lower_bound", "limit",        "engine",     "nodes",
+                                 "seconds",     "memory_bytes", "table_bytes"};
+  columns.insert(columns.end(), others);
+  return columns;
 }
 
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
@@ -134,9 +136,11 @@ std::string ExplainUnsolvable(const Board& board) {
   return cause + "It can reach none of the standard goals: last, first and snail.\n";
 }
 
-std::string Summarize(const Board& board, const v1::SolveResponse& response,
+std::string Summarize(const Record& record, const v1::SolveResponse& response,
                       const Options& options) {
-  if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return ExplainUnsolvable(board);
+  const Board& board = *record.board;
+  if (response.outcome() == v1::OUTCOME_UNSOLVABLE)
+    return ExplainUnsolvable(board) + GoalLine(record);
   std::string text;
   if (options.max_length && response.lower_bound() > *options.max_length) {
     text = fmt::format("There is no solution within {}. ", Count(*options.max_length, "move"));
@@ -149,11 +153,11 @@ std::string Summarize(const Board& board, const v1::SolveResponse& response,
     text.insert(length > kMovesInSight ? 0 : text.size(),
                 kLeads[static_cast<int>(notation)] + MovesLine(board, response, notation) + '\n');
   }
-  if (response.engine().empty()) return text;
-  const v1::Statistics& statistics = response.statistics();
-  return text + fmt::format("Engine: {}, {}, {}\n", Printable(response.engine()),
-                            Duration(statistics.search_seconds()),
-                            Count(statistics.nodes(), "node"));
+  if (const v1::Statistics& statistics = response.statistics(); !response.engine().empty()) {
+    text += fmt::format("Engine: {}, {}, {}\n", Printable(response.engine()),
+                        Duration(statistics.search_seconds()), Count(statistics.nodes(), "node"));
+  }
+  return text + GoalLine(record);
 }
 
 }  // namespace puzzle::cli

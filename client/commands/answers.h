@@ -6,9 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "client/commands/commands.h"
-#include "client/input/rows.h"
-#include "client/output/json.h"
+#include "client/commands/records.h"
 #include "client/output/words.h"
 
 namespace puzzle::cli {
@@ -37,16 +35,17 @@ std::string MovesLine(const Board& board, const v1::SolveResponse& response, Not
 // Adds a value: an array of tiles, or a string of letters.
 void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notation notation);
 
-// AddEntry adds the fields `line` and `board`; AddAnswer adds `outcome` and those that follow it.
-void AddEntry(Json& json, const Entry& entry);
+// The CSV columns of what AddAnswer adds, and then `others`.
+std::vector<Column> AnswerColumns(std::initializer_list<Column> others);
+// Adds `outcome` and the fields that follow it.
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
                Notation notation);
 
 // Lines for people: why the board cannot reach the goal, and which standard goal it can.
 std::string ExplainUnsolvable(const Board& board);
 
-// Lines for people: the length and what is proven, the moves, and what the search cost.
-std::string Summarize(const Board& board, const v1::SolveResponse& response,
+// Lines for people: the length and what is proven, the moves, what the search cost, and the goal.
+std::string Summarize(const Record& record, const v1::SolveResponse& response,
                       const Options& options);
 
 }  // namespace puzzle::cli

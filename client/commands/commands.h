@@ -15,6 +15,7 @@ struct Session {
 };
 
 Exit Solve(Session& session);
+Exit ListSolutions(Session& session);  // For solve --all.
 Exit Hint(Session& session);
 Exit Verify(Session& session);
 Exit Generate(Session& session);

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "client/commands/answers.h"
-#include "client/commands/inputs.h"
 
 namespace puzzle::cli {
 namespace {
@@ -19,6 +18,8 @@ struct Entrant {
   uint64_t nodes = 0;
   double seconds = 0;
   uint64_t memory_bytes = 0;
+
+  bool Takes(const Board& board) const { return board.tiles().size() <= max_cells; }
 
   void Add(const v1::SolveResponse& response) {
     solved += HasSolution(response);
@@ -59,44 +60,6 @@ std::vector<std::string> RowOf(const std::string& engine, const v1::SolveRespons
           std::string(response.limit() == v1::LIMIT_UNSPECIFIED ? "" : Describe(response.limit()))};
 }
 
-// Runs the engines on a board one at a time, so that none slows another.
-Exit CompareOn(const Entry& entry, std::vector<Entrant>& entrants, v1::SolveRequest& request,
-               Session& session) {
-  const Board& board = *entry.board;
-  ToMessage(board, *request.mutable_board());
-  Rows rows = {{"engine", "length", "nodes", "time", "memory", "tables"}};
-  Json json;
-  AddEntry(json, entry);
-  json.Add("engines").writer.StartArray();
-  Exit status = Exit::kFellShort;
-  for (Entrant& entrant : entrants) {
-    json.writer.StartObject();
-    json.Add("name", entrant.name);
-    if (board.tiles().size() > entrant.max_cells) {
-      rows.push_back({entrant.name, "", "", "", "", "", "the board is too large"});
-      json.Add("outcome", "too large").writer.EndObject();
-      continue;
-    }
-    session.console.ShowProgress(fmt::format("line {}: {}", entry.line, entrant.name));
-    request.set_engine(entrant.name);
-    const v1::SolveResponse response = session.connection.Call(&Stub::Solve, request);
-    entrant.Add(response);
-    if (response.outcome() != v1::OUTCOME_NO_SOLUTION_YET) status = Exit::kDone;
-    rows.push_back(RowOf(entrant.name, response));
-    AddAnswer(json, board, response, Notation::kNumbers);
-    json.writer.EndObject();
-  }
-  json.writer.EndArray();
-  if (session.options.form == Form::kJson) {
-    session.console.Write(json.Line());
-  } else {
-    session.console.Print("Line {}: {}\n{}", entry.line,
-                          board.size().cells() <= 25 ? board.ToString() : board.size().ToString(),
-                          Tabulate(rows, "<>>>>><"));
-  }
-  return status;
-}
-
 std::string Totals(const std::vector<Entrant>& entrants) {
   Rows rows = {{"engine", "solved", "proven", "mean length", "nodes", "time", "most memory"}};
   for (const Entrant& entrant : entrants) {
@@ -108,20 +71,83 @@ std::string Totals(const std::vector<Entrant>& entrants) {
   return Tabulate(rows, "<>>>>>>");
 }
 
+// Each engine has its own columns, such as bfs_length.
+std::vector<Column> ColumnsFor(const std::vector<Entrant>& entrants) {
+  std::vector<Column> columns;
+  for (size_t i = 0; i < entrants.size(); ++i) {
+    for (const char* field : {"outcome", "length", "lower_bound", "limit", "nodes", "seconds",
+                              "memory_bytes", "table_bytes"}) {
+      columns.emplace_back(fmt::format("{}_{}", entrants[i].name, field),
+                           fmt::format("/engines/{}/{}", i, field));
+    }
+  }
+  return columns;
+}
+
+class CompareCommand : public RecordCommand {
+ public:
+  CompareCommand(Session& session, std::vector<Entrant> entrants)
+      : RecordCommand(session, ColumnsFor(entrants)), entrants_(std::move(entrants)) {}
+
+ private:
+  void Ask(Task& task) override {
+    for (const Entrant& entrant : entrants_) {
+      if (!entrant.Takes(*task.record.board)) continue;
+      v1::SolveRequest& request = *task.jobs.emplace_back().request.mutable_request();
+      SetSearch(options_, task.record, request);
+      request.set_engine(entrant.name);
+    }
+  }
+
+  Exit Print(const Task& task) override {
+    const Record& record = task.record;
+    const Board& board = *record.board;
+    Rows rows = {{"engine", "length", "nodes", "time", "memory", "tables"}};
+    Json json;
+    AddRecord(json, record);
+    json.Add("engines").writer.StartArray();
+    Exit status = Exit::kFellShort;
+    auto job = task.jobs.begin();
+    for (Entrant& entrant : entrants_) {
+      json.writer.StartObject();
+      json.Add("name", entrant.name);
+      if (entrant.Takes(board)) {
+        const v1::SolveResponse& response = job++->answer.response();
+        entrant.Add(response);
+        if (response.outcome() != v1::OUTCOME_NO_SOLUTION_YET) status = Exit::kDone;
+        rows.push_back(RowOf(entrant.name, response));
+        AddAnswer(json, board, response, Notation::kNumbers);
+      } else {
+        rows.push_back({entrant.name, "", "", "", "", "", "the board is too large"});
+        json.Add("outcome", "too large");
+      }
+      json.writer.EndObject();
+    }
+    json.writer.EndArray();
+    if (!task.jobs.empty() && task.jobs[0].answer.response().outcome() == v1::OUTCOME_UNSOLVABLE)
+      NoteUnsolvable(record);
+    if (is_for_programs()) {
+      rows_.Write(json);
+    } else {
+      console_.Print("Line {}: {}\n{}{}", record.line,
+                     board.size().cells() <= 25 ? board.ToString() : board.size().ToString(),
+                     GoalLine(record), Tabulate(rows, "<>>>>><"));
+    }
+    ++boards_;
+    return status;
+  }
+
+  void Finish() override {
+    if (boards_ > 1 && options_.form == Form::kText)
+      console_.Print("\nAll {}\n{}", Count(boards_, "board"), Totals(entrants_));
+  }
+
+  std::vector<Entrant> entrants_;
+  uint64_t boards_ = 0;
+};
+
 }  // namespace
 
-Exit Compare(Session& session) {
-  auto request = MakeRequest<v1::SolveRequest>(session.options, Goal(session.options));
-  std::vector<Entrant> entrants = ChooseEntrants(session);
-  uint64_t boards = 0;
-  const Exit status = ForEachBoard(session, [&](const Entry& entry) {
-    ++boards;
-    return CompareOn(entry, entrants, request, session);
-  });
-  if (boards > 1 && session.options.form == Form::kText) {
-    session.console.Print("\nAll {}\n{}", Count(boards, "board"), Totals(entrants));
-  }
-  return status;
-}
+Exit Compare(Session& session) { return CompareCommand(session, ChooseEntrants(session)).Run(); }
 
 }  // namespace puzzle::cli

@@ -2,28 +2,27 @@
 #include <fmt/format.h>
 
 #include "client/commands/commands.h"
-#include "client/output/json.h"
+#include "client/output/rows.h"
 #include "client/output/words.h"
 #include "client/rpc/private_daemon.h"
 
 namespace puzzle::cli {
 namespace {
 
-bool NoDefaultDaemon(const Route& route) { return route.is_default && !IsListening(*route.socket); }
+bool NoDefaultDaemon(const Server& server) {
+  return server.is_default && !FindListener(*server.socket);
+}
 
-std::string JsonLine(const v1::Engine& engine) {
-  return Json()
-      .Add("name", engine.name())
+void AddEngine(Json& json, const v1::Engine& engine) {
+  json.Add("name", engine.name())
       .Add("description", engine.description())
       .Add("proves_shortest", engine.proves_shortest())
       .Add("improves_with_time", engine.improves_with_time())
-      .Add("max_cells", engine.max_cells())
-      .Line();
+      .Add("max_cells", engine.max_cells());
 }
 
-std::string JsonLine(const v1::GetStatusResponse& status) {
-  return Json()
-      .Add("version", status.version())
+void AddStatus(Json& json, const v1::GetStatusResponse& status) {
+  json.Add("version", status.version())
       .Add("pid", status.pid())
       .Add("uptime_seconds", status.uptime_seconds())
       .Add("threads", status.threads())
@@ -35,15 +34,14 @@ std::string JsonLine(const v1::GetStatusResponse& status) {
       .Add("nodes", status.nodes())
       .Add("memory_bytes", status.memory_bytes())
       .Add("memory_limit_bytes", status.memory_limit_bytes())
-      .Add("idle_exit_seconds", status.idle_exit_seconds())
-      .Line();
+      .Add("idle_exit_seconds", status.idle_exit_seconds());
 }
 
-std::string Text(const v1::GetStatusResponse& status, const Route& route) {
+std::string Text(const v1::GetStatusResponse& status, const Server& server) {
   const double idle = status.idle_exit_seconds();
   return Tabulate(
       {{"Daemon:", fmt::format("puzzled {}, process {}", status.version(), status.pid())},
-       {"Address:", route.shown},
+       {"Address:", server.address},
        {"Up for:", Duration(status.uptime_seconds()) +
                        (idle > 0 ? "; exits when idle for " + Duration(idle) : "")},
        {"Searches:", fmt::format("{} running and {} queued, on {}", status.running(),
@@ -59,9 +57,13 @@ std::string Text(const v1::GetStatusResponse& status, const Route& route) {
 
 Exit ListEngines(Session& session) {
   const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
+  RowWriter writer(session.console, session.options.form == Form::kCsv,
+                   {"name", "description", "proves_shortest", "improves_with_time", "max_cells"});
   Rows rows = {{"engine", "proves", "improves", "cells", "method"}};
   for (const v1::Engine& engine : list.engines()) {
-    if (session.options.form == Form::kJson) session.console.Write(JsonLine(engine));
+    Json json;
+    AddEngine(json, engine);
+    if (session.options.form != Form::kText) writer.Write(json);
     rows.push_back({engine.name(), engine.proves_shortest() ? "yes" : "no",
                     engine.improves_with_time() ? "yes" : "no", Grouped(engine.max_cells()),
                     engine.description()});
@@ -71,25 +73,34 @@ Exit ListEngines(Session& session) {
 }
 
 Exit ShowStatus(Session& session) {
-  const Route& route = session.connection.route();
-  if (NoDefaultDaemon(route)) {
-    throw std::runtime_error("no daemon is running on " + route.shown +
+  const Server& server = session.connection.servers[0];
+  if (NoDefaultDaemon(server)) {
+    throw std::runtime_error("no daemon is running on " + server.address +
                              "; `puzzle solve` starts one");
   }
   const v1::GetStatusResponse status = session.connection.Call(&Stub::GetStatus);
-  session.console.Write(session.options.form == Form::kJson ? JsonLine(status)
-                                                            : Text(status, route));
+  if (session.options.form == Form::kText) {
+    session.console.Write(Text(status, server));
+  } else {
+    Json json;
+    AddStatus(json, status);
+    RowWriter(session.console, session.options.form == Form::kCsv,
+              {"version", "pid", "uptime_seconds", "threads", "running", "queued", "stalled",
+               "open_calls", "requests", "nodes", "memory_bytes", "memory_limit_bytes",
+               "idle_exit_seconds", "server"})
+        .Write(json.Add("server", Printable(server.address)));
+  }
   return Exit::kDone;
 }
 
 Exit Stop(Session& session) {
-  const Route& route = session.connection.route();
-  if (NoDefaultDaemon(route)) {
+  const Server& server = session.connection.servers[0];
+  if (NoDefaultDaemon(server)) {
     session.console.Write("No daemon is running.\n");
     return Exit::kDone;
   }
   session.connection.Call(&Stub::Stop);
-  if (route.socket && !AwaitExit(*route.socket)) {
+  if (server.socket && !AwaitExit(*server.socket)) {
     throw std::runtime_error("the daemon is stopping, but has not exited after a minute");
   }
   session.console.Write("Stopped.\n");

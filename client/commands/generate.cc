@@ -2,33 +2,41 @@
 #include <fmt/format.h>
 
 #include "client/commands/answers.h"
-#include "client/commands/inputs.h"
 
 namespace puzzle::cli {
 
 Exit Generate(Session& session) {
   const Options& options = session.options;
   Console& console = session.console;
-  auto request = MakeRequest<v1::GenerateRequest>(options, Goal(options));
-  request.set_width(options.size->width);
-  request.set_height(options.size->height);
+  v1::GenerateRequest request;
+  SetSearch(options, request);
+  ToMessage(ReadGoal(options), *request.mutable_goal());
+  request.set_width(options.reading.size.width);
+  request.set_height(options.reading.size.height);
   request.set_count(options.count);
   if (options.seed) request.set_seed(*options.seed);
   if (options.length) request.set_length(*options.length);
 
   uint64_t made = 0;
   v1::Limit limit = v1::LIMIT_UNSPECIFIED;
-  session.connection.Call(&Stub::Generate, request, [&](const v1::GenerateResponse& response) {
-    for (const v1::Board& board : response.boards())
-      console.Print("{}\n", FromMessage(board).ToString());
-    console.Flush();
-    made += response.boards().size();
-    limit = response.limit();
-    if (options.length) {
-      console.ShowProgress(Bar(static_cast<double>(made) / options.count) + " " +
-                           Count(made, "board"));
-    }
-  });
+  uint64_t received = 0;  // A repeated call has the same seed, and so makes the same boards again.
+  session.connection.Call(&Stub::Generate, request,
+                          [&](const v1::GenerateResponse& response, bool is_first) {
+                            if (is_first) received = 0;
+                            request.set_seed(response.seed());
+                            for (const v1::Board& board : response.boards()) {
+                              if (++received > made)
+                                console.Print("{}\n", FromMessage(board).ToString());
+                            }
+                            console.Flush();
+                            made = std::max(made, received);
+                            limit = response.limit();
+                            if (options.length) {
+                              console.ShowProgress(Bar(static_cast<double>(made) / options.count) +
+                                                   " " + Count(made, "board"));
+                            }
+                            return limit != v1::LIMIT_SHUTDOWN;
+                          });
   if (made == options.count) return Exit::kDone;
   console.Note(fmt::format("made {} of {}: {}", Grouped(made), Count(options.count, "board"),
                            Describe(limit)));

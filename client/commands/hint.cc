@@ -2,20 +2,9 @@
 #include <fmt/format.h>
 
 #include "client/commands/answers.h"
-#include "client/commands/inputs.h"
-#include "client/output/drawing.h"
 
 namespace puzzle::cli {
 namespace {
-
-// The blank's letters for the moves of --known. The daemon checks that they reach the goal.
-std::string KnownMoves(const Board& board, std::string_view text, const Options& options) try {
-  const Play play = ReadMoves(board, text, options.notation);
-  if (play.illegal.empty()) return Letters(play.moves);
-  throw InvalidMoves(fmt::format("move {} is illegal: {}", play.moves.size() + 1, play.illegal));
-} catch (const InvalidMoves& error) {
-  throw UsageError(fmt::format("--known: {}", error.what()));
-}
 
 Move MoveOf(const Board& board, const v1::RatedMove& rated) {
   return MovesOf(board, rated.blank_move()).at(0);
@@ -29,7 +18,8 @@ std::string Say(const Board& board, Move move, Notation notation) {
   return fmt::format("{} ({})", words, WriteMoves(board, {&move, 1}, notation));
 }
 
-std::string Text(const Board& board, const v1::HintResponse& hint, const Options& options) {
+std::string Text(const Record& record, const v1::HintResponse& hint, const Options& options) {
+  const Board& board = *record.board;
   const Notation notation = OutputNotation(options);
   std::string text;
   if (const Moves moves = MovesOf(board, hint.solution().blank_moves()); !moves.empty()) {
@@ -46,13 +36,10 @@ std::string Text(const Board& board, const v1::HintResponse& hint, const Options
                                   : "best known"});
   }
   if (rows.size() > 1) text += Tabulate(rows, "<<><");
-  return text + Summarize(board, hint.solution(), options);
+  return text + Summarize(record, hint.solution(), options);
 }
 
-std::string JsonLine(const Entry& entry, const v1::HintResponse& hint, Notation notation) {
-  const Board& board = *entry.board;
-  Json json;
-  AddEntry(json, entry);
+void AddHint(Json& json, const Board& board, const v1::HintResponse& hint, Notation notation) {
   if (const Moves moves = MovesOf(board, hint.solution().blank_moves()); !moves.empty()) {
     Board next = board;
     next.Slide(moves[0]);
@@ -72,36 +59,48 @@ std::string JsonLine(const Entry& entry, const v1::HintResponse& hint, Notation 
   }
   json.writer.EndArray();
   AddAnswer(json, board, hint.solution(), notation);
-  return json.Line();
 }
+
+class HintCommand : public RecordCommand {
+ public:
+  explicit HintCommand(Session& session)
+      : RecordCommand(session, AnswerColumns({"hint", "next_board", "rest", "choices"})) {
+    if (options_.known) known_ = ReadMoveText(*options_.known);
+  }
+
+ private:
+  void Ask(Task& task) override {
+    v1::HintRequest& request = *task.jobs.emplace_back().request.mutable_hint();
+    SetSearch(options_, task.record, request);
+    request.set_known_blank_moves(KnownMoves(task.record, known_, options_));
+  }
+
+  Exit Print(const Task& task) override {
+    const Record& record = task.record;
+    const v1::HintResponse& hint = task.jobs[0].answer.hint();
+    const v1::Outcome outcome = hint.solution().outcome();
+    if (options_.form == Form::kText) {
+      DrawRecord(record);
+      console_.Write(Text(record, hint, options_));
+    } else if (is_for_programs()) {
+      Json json;
+      AddRecord(json, record);
+      AddHint(json, *record.board, hint, OutputNotation(options_));
+      rows_.Write(json);
+    } else {
+      console_.Print("{}\n", MovesLine(*record.board, hint.solution(), OutputNotation(options_)));
+      if (outcome == v1::OUTCOME_SOLUTION)
+        console_.Note(fmt::format("line {}: not proven shortest", record.line));
+    }
+    if (outcome == v1::OUTCOME_UNSOLVABLE) NoteUnsolvable(record);
+    return outcome == v1::OUTCOME_NO_SOLUTION_YET ? Exit::kFellShort : Exit::kDone;
+  }
+
+  std::optional<std::string> known_;
+};
 
 }  // namespace
 
-Exit Hint(Session& session) {
-  const Options& options = session.options;
-  Console& console = session.console;
-  Goal goal(options);
-  auto request = MakeRequest<v1::HintRequest>(options, goal);
-  const std::string known = ReadMoveText(options.known);
-  return ForEachBoard(session, [&](const Entry& entry) {
-    const Board& board = *entry.board;
-    ToMessage(board, *request.mutable_board());
-    request.set_known_blank_moves(KnownMoves(board, known, options));
-    const v1::HintResponse hint = session.connection.Call(&Stub::Hint, request);
-    if (options.form == Form::kText) {
-      Draw(board, goal.Of(board), console);
-      console.Write(Text(board, hint, options));
-    } else if (options.form == Form::kJson) {
-      console.Write(JsonLine(entry, hint, OutputNotation(options)));
-    } else {
-      console.Print("{}\n", MovesLine(board, hint.solution(), OutputNotation(options)));
-      if (hint.solution().outcome() == v1::OUTCOME_SOLUTION) {
-        console.Note(fmt::format("line {}: not proven shortest", entry.line));
-      }
-    }
-    return hint.solution().outcome() == v1::OUTCOME_NO_SOLUTION_YET ? Exit::kFellShort
-                                                                    : Exit::kDone;
-  });
-}
+Exit Hint(Session& session) { return HintCommand(session).Run(); }
 
 }  // namespace puzzle::cli

@@ -2,116 +2,108 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "client/input/board_reader.h"
-#include "client/output/json.h"
-#include "client/output/words.h"
-
 namespace puzzle::cli {
-namespace {
 
-constexpr std::string_view kGoalRole = "the goal";
-
-// Whether an argument that names no file was more likely meant as a name than as a board.
 bool LooksLikeName(const std::string& argument) {
-  return !NamesFile(argument) && argument.find_first_of(" ,\n") == std::string::npos &&
+  return !NamesFile(argument) && argument.find_first_of(" ,\n{") == std::string::npos &&
          argument.find_first_of("ghijklmnpqrstuvwyz") != std::string::npos;
 }
 
-}  // namespace
-
-Goal::Goal(const Options& options) {
-  const auto* name = std::ranges::find(kGoalNames, options.goal);
-  if (name != kGoalNames.end()) {
-    standard_ = static_cast<StandardGoal>(name - kGoalNames.begin());
-  } else if (LooksLikeName(options.goal)) {
-    throw UsageError(Quote(options.goal) +
-                     " is no goal; give last, first, snail, a board or its file");
-  } else {
-    board_ = ReadOneBoard(options.goal, options.size, kGoalRole).board;
+Goal ReadGoal(const Options& options) {
+  const std::string text = options.goal.value_or("last");
+  if (const auto standard = FindName<StandardGoal>(kGoalNames, text)) return *standard;
+  if (LooksLikeName(text)) {
+    throw UsageError(Quote(text) + " is no goal; give last, first, snail, a board or its file");
   }
+  Source source(text);
+  Notes notes;
+  return *ReadOneRecord(
+              source,
+              {.size = options.reading.size, .blank = options.reading.blank, .is_goal = true},
+              notes, "the goal")
+              .board;
 }
 
-v1::Goal Goal::ToMessage() const {
+void ToMessage(const Goal& goal, v1::Goal& message) {
   constexpr std::array kGoals = {v1::STANDARD_GOAL_LAST, v1::STANDARD_GOAL_FIRST,
                                  v1::STANDARD_GOAL_SNAIL};
-  v1::Goal message;
-  if (standard_) {
-    message.set_standard(kGoals[static_cast<int>(*standard_)]);
-  } else {
-    puzzle::ToMessage(*board_, *message.mutable_board());
-  }
-  return message;
+  if (const Board* board = std::get_if<Board>(&goal))
+    return puzzle::ToMessage(*board, *message.mutable_board());
+  message.set_standard(kGoals[static_cast<int>(std::get<StandardGoal>(goal))]);
 }
 
-const Board& Goal::Of(const Board& board) {
-  if (board_ && board_->size() == board.size()) return *board_;
-  if (!standard_) throw std::runtime_error("the server accepted a goal of another size");
-  return board_.emplace(MakeGoal(board.size(), *standard_));
+Board BoardOf(const Goal& goal, Size size) {
+  const Board* board = std::get_if<Board>(&goal);
+  if (board == nullptr) return MakeGoal(size, std::get<StandardGoal>(goal));
+  if (board->size() != size) throw std::runtime_error("the server accepted a goal of another size");
+  return *board;
 }
 
-Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::string_view role) {
-  if (LooksLikeName(argument)) throw NoBoards(argument);
-  const auto source = OpenArgument(argument);
-  BoardReader reader(*source, size, role == kGoalRole);
-  std::optional<Entry> entry = reader.Next();
-  if (!entry) throw UsageError(fmt::format("{}: {}", role, NoBoards(argument).what()));
-  if (!entry->board)
-    throw UsageError(fmt::format("{}, line {}: {}", role, entry->line, entry->fault));
-  if (const std::optional<Entry> another = reader.Next()) {
-    throw UsageError(
-        fmt::format("{}, line {}: more follows it; give one board", role, another->line));
-  }
-  return std::move(*entry);
+std::string Name(const Goal& goal) {
+  if (const Board* board = std::get_if<Board>(&goal)) return board->ToString();
+  return std::string(kGoalNames[static_cast<int>(std::get<StandardGoal>(goal))]);
+}
+
+Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
+                     std::string_view role) {
+  std::optional<Record> only;
+  ReadRecords(source, options, notes, [&](Record record) {
+    if (only) record.fault = "more follows it; give one board";
+    if (only || !record.board)
+      throw UsageError(fmt::format("{}, line {}: {}", role, record.line, record.fault));
+    only = std::move(record);
+  });
+  if (!only)
+    throw UsageError(fmt::format(R"({} is missing; write one as "1 0 3/4 2 5/7 8 6")", role));
+  return std::move(*only);
 }
 
 std::string ReadMoveText(const std::string& argument) {
-  constexpr size_t kMaxBytes = 32 << 20;  // Enough for kMaxMoves tile numbers with separators.
   if (argument.find_first_of("./") != std::string::npos && !NamesFile(argument)) {
     throw UsageError(Quote(argument) + " is neither a file nor moves");
   }
-  return ReadAll(*OpenArgument(argument), kMaxBytes, "the moves");
+  return ReadAll(argument);
 }
 
-UsageError NoBoards(const std::string& argument) {
-  return UsageError(fmt::format(R"({}; write a board as "1 0 3/4 2 5/7 8 6")",
-                                argument == "-" ? "there is no board on standard input"
-                                : NamesFile(argument)
-                                    ? "there is no board in " + Quote(argument)
-                                    : Quote(argument) + " is neither a file nor a board"));
-}
-
-void ReportFault(Session& session, uint64_t line, std::string_view message) {
-  const Options& options = session.options;
-  if (options.form == Form::kJson) {
-    session.console.Write(
-        Json().Add("line", line).Add("outcome", "error").Add("error", Printable(message)).Line());
-  } else if (options.form != Form::kText) {
-    session.console.Write("error\n");
+Play PlayMoves(const Record& record, std::string_view text, std::optional<Notation> notation) try {
+  Play play = ReadMoves(*record.board, text, record.notation ? record.notation : notation);
+  const bool has_tiles =
+      play.notation == Notation::kNumbers && (!play.moves.empty() || !play.illegal.empty());
+  if (has_tiles && record.is_renumbered) {
+    throw UsageError("the board counts its tiles from 0, so give the moves as directions");
   }
-  session.console.Note(LooksLikeName(options.input) ? NoBoards(options.input).what()
-                                                    : fmt::format("line {}: {}", line, message));
+  return play;
+} catch (const InvalidMoves& error) {
+  throw UsageError(error.what());
 }
 
-Exit ForEachBoard(Session& session, const std::function<Exit(const Entry&)>& answer) {
-  const auto source = OpenArgument(session.options.input);
-  BoardReader reader(*source, session.options.size);
-  std::optional<Exit> worst;
-  while (const std::optional<Entry> entry = reader.Next()) {
-    if (worst && session.options.form == Form::kText && entry->board) session.console.Write("\n");
-    Exit status = Exit::kBadInput;
+std::string KnownMoves(Record& record, const std::optional<std::string>& known,
+                       const Options& options) {
+  const std::optional<std::string>& text = known ? known : record.moves;
+  if (!text || text->empty()) return "";
+  // --notation is also that of the output, and directions are meant in the way that solves the
+  // board.
+  std::string fault;
+  for (const std::optional<Notation> notation :
+       {options.notation, {}, {Notation::kBlank}, {Notation::kTile}}) {
     try {
-      if (!entry->board) throw UsageError(entry->fault);
-      status = answer(*entry);
+      const Play play = PlayMoves(record, *text, notation);
+      if (!play.illegal.empty())
+        throw UsageError(
+            fmt::format("move {} is illegal: {}", play.moves.size() + 1, play.illegal));
+      const Board* goal = std::get_if<Board>(&*record.goal);
+      if (play.reached != (goal != nullptr ? *goal : BoardOf(*record.goal, play.reached.size())))
+        throw UsageError("the moves do not solve the board");
+      if (!known)
+        record.notes.emplace_back("the search starts from the solution in the record's moves");
+      return Letters(play.moves);
     } catch (const UsageError& error) {
-      ReportFault(session, entry->line, error.what());
+      if (fault.empty()) fault = error.what();
     }
-    worst = std::max(worst.value_or(status), status);
-    session.console.Flush();
   }
-  if (!worst) throw NoBoards(session.options.input);
-  return *worst;
+  if (known) throw UsageError("--known: " + fault);
+  record.notes.emplace_back("the record's moves are ignored, as they are no solution");
+  return "";
 }
 
 }  // namespace puzzle::cli

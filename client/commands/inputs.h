@@ -1,61 +1,54 @@
-// Reads the boards, goal, moves and limits that the options give. Bad input throws UsageError.
+// Reads the board, goal, moves and limits that the options give. Bad input throws UsageError.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-
 #include "client/commands/commands.h"
-#include "client/input/rows.h"
-#include "engines/puzzle/goal.h"
+#include "client/input/record.h"
 #include "proto/messages.h"
 
 namespace puzzle::cli {
 
-inline constexpr std::array<std::string_view, 3> kGoalNames = {"last", "first", "snail"};
+// The value of --goal.
+Goal ReadGoal(const Options& options);
 
-// The value of --goal. Not thread-safe.
-class Goal {
- public:
-  explicit Goal(const Options& options);
+void ToMessage(const Goal& goal, v1::Goal& message);
+// The goal of a board that the daemon has accepted.
+Board BoardOf(const Goal& goal, Size size);
+// As --goal takes it.
+std::string Name(const Goal& goal);
 
-  v1::Goal ToMessage() const;
-
-  // The goal of a board that the daemon has accepted. Valid until the next call.
-  const Board& Of(const Board& board);
-
- private:
-  std::optional<StandardGoal> standard_;
-  std::optional<Board> board_;
-};
-
-// A request of any kind that has a goal, an engine and limits.
+// Sets the engine and the limits in a request of any kind.
 template <typename Request>
-Request MakeRequest(const Options& options, const Goal& goal) {
-  Request request;
-  *request.mutable_goal() = goal.ToMessage();
-  request.set_engine(Printable(options.engine));
-  v1::Limits& limits = *request.mutable_limits();
-  if (options.seconds) limits.set_seconds(*options.seconds);
-  limits.set_nodes(options.nodes);
-  limits.set_memory_bytes(options.memory_bytes);
-  return request;
+void SetSearch(const Options& options, Request& request) {
+  if (options.engine != "auto") request.set_engine(Printable(options.engine));
+  if (options.seconds) request.mutable_limits()->set_seconds(*options.seconds);
+  if (options.nodes > 0) request.mutable_limits()->set_nodes(options.nodes);
+  if (options.memory_bytes > 0) request.mutable_limits()->set_memory_bytes(options.memory_bytes);
 }
 
-// The one board that `argument` holds or names. Messages call it `role`.
-Entry ReadOneBoard(const std::string& argument, std::optional<Size> size, std::string_view role);
+// The same, and the board and the goal of a record that has both.
+template <typename Request>
+void SetSearch(const Options& options, const Record& record, Request& request) {
+  SetSearch(options, request);
+  puzzle::ToMessage(*record.board, *request.mutable_board());
+  if (record.goal != Goal(StandardGoal::kLast)) ToMessage(*record.goal, *request.mutable_goal());
+}
+
+// The one good record of `source`. Messages call it `role`.
+Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
+                     std::string_view role);
 
 // The moves that `argument` holds or names.
 std::string ReadMoveText(const std::string& argument);
 
-// The error for an input that holds no boards.
-UsageError NoBoards(const std::string& argument);
+// What `text` does to the record's board. The record's notation stands before `notation`.
+Play PlayMoves(const Record& record, std::string_view text, std::optional<Notation> notation);
 
-// Explains a bad board on standard error, and prints an error in its place in the output.
-void ReportFault(Session& session, uint64_t line, std::string_view message);
+// The blank's letters for a solution that is known: the text of --known if that was given, or else
+// the record's moves if they solve it. Empty for none.
+std::string KnownMoves(Record& record, const std::optional<std::string>& known,
+                       const Options& options);
 
-// Calls `answer` for each board of the input. Reports bad boards, and those for which it throws
-// UsageError. Returns the greatest status.
-Exit ForEachBoard(Session& session, const std::function<Exit(const Entry&)>& answer);
+// Whether an argument that names no file was more likely meant as a name than as a board.
+bool LooksLikeName(const std::string& argument);
 
 }  // namespace puzzle::cli

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "client/commands/inputs.h"
-#include "client/output/json.h"
+#include "client/output/rows.h"
 #include "client/output/words.h"
 
 namespace puzzle::cli {
@@ -34,7 +34,7 @@ std::string Whereabouts(const v1::Table& table) {
   return table.on_disk() ? "disk" : "waiting";
 }
 
-std::string JsonLine(const v1::Table& table) {
+void WriteRow(const v1::Table& table, const Server& server, RowWriter& rows) {
   Json json;
   json.Add("key", table.key())
       .Add("description", table.description())
@@ -42,7 +42,7 @@ std::string JsonLine(const v1::Table& table) {
       .Add("in_memory", table.in_memory())
       .Add("on_disk", table.on_disk());
   if (table.has_progress()) json.Add("progress", table.progress());
-  return json.Line();
+  rows.Write(json.Add("server", Printable(server.address)));
 }
 
 }  // namespace
@@ -50,18 +50,19 @@ std::string JsonLine(const v1::Table& table) {
 Exit Prepare(Session& session) {
   const Options& options = session.options;
   v1::PrepareTablesRequest request;
-  request.set_width(options.size->width);
-  request.set_height(options.size->height);
-  *request.mutable_goal() = Goal(options).ToMessage();
+  request.set_width(options.reading.size.width);
+  request.set_height(options.reading.size.height);
+  ToMessage(ReadGoal(options), *request.mutable_goal());
   request.set_engine(Printable(options.engine));
-  const std::string size = options.size->ToString();
+  const std::string size = options.reading.size.ToString();
   Tables tables;
-  session.connection.Call(
-      &Stub::PrepareTables, request, [&](const v1::PrepareTablesResponse& response) {
-        tables = response.tables();
-        session.console.ShowProgress(
-            fmt::format("{} {}: {}", Bar(ShareReady(tables)), size, Amount(tables)));
-      });
+  session.connection.Call(&Stub::PrepareTables, request,
+                          [&](const v1::PrepareTablesResponse& response, bool /*is_first*/) {
+                            tables = response.tables();
+                            session.console.ShowProgress(fmt::format(
+                                "{} {}: {}", Bar(ShareReady(tables)), size, Amount(tables)));
+                            return true;
+                          });
   session.console.Write(tables.empty() ? size + " needs no tables.\n"
                                        : fmt::format("{} is ready: {}.\n", size, Amount(tables)));
   return Exit::kDone;
@@ -69,8 +70,11 @@ Exit Prepare(Session& session) {
 
 Exit ListTables(Session& session) {
   const v1::ListTablesResponse list = session.connection.Call(&Stub::ListTables);
-  if (session.options.form == Form::kJson) {
-    for (const v1::Table& table : list.tables()) session.console.Write(JsonLine(table));
+  if (session.options.form != Form::kText) {
+    RowWriter rows(session.console, session.options.form == Form::kCsv,
+                   {"key", "description", "bytes", "in_memory", "on_disk", "progress", "server"});
+    for (const v1::Table& table : list.tables())
+      WriteRow(table, session.connection.servers[0], rows);
     return Exit::kDone;
   }
   Rows rows = {{"key", "size", "where", "purpose"}};

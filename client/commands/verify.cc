@@ -6,7 +6,6 @@
 #include <array>
 
 #include "client/commands/answers.h"
-#include "client/commands/inputs.h"
 #include "client/output/drawing.h"
 
 namespace puzzle::cli {
@@ -14,27 +13,7 @@ namespace {
 
 constexpr size_t kMostMistakesShown = 50;
 
-// The daemon's verdict on `text`, which reads as `play`. A text that is too long for one message is
-// sent as the letters of its legal moves, which always fit, and `play` supplies the rest.
-v1::VerifyResponse Ask(Session& session, const Board& board, const Goal& goal,
-                       const std::string& text, const Play& play) {
-  constexpr std::array kNotations = {v1::NOTATION_NUMBERS, v1::NOTATION_BLANK, v1::NOTATION_TILE};
-  const bool shortened = text.size() > kMaxMoves;
-  auto request = MakeRequest<v1::VerifyRequest>(session.options, goal);
-  ToMessage(board, *request.mutable_board());
-  request.set_moves(shortened ? Letters(play.moves) : text);
-  request.set_notation(kNotations[static_cast<int>(shortened ? Notation::kBlank : play.notation)]);
-  request.set_skip_analysis(session.options.skip_analysis || !play.illegal.empty());
-  v1::VerifyResponse reply = session.connection.Call(&Stub::Verify, request);
-  if (!shortened) return reply;
-  reply.set_solves_in_other_notation(false);
-  if (!play.illegal.empty()) {
-    reply.set_solved(false);
-    reply.set_first_illegal_move(play.moves.size() + 1);
-    reply.set_illegal_reason(play.illegal);
-  }
-  return reply;
-}
+constexpr std::array kNotations = {v1::NOTATION_NUMBERS, v1::NOTATION_BLANK, v1::NOTATION_TILE};
 
 std::string Range(uint32_t least, uint32_t most) {
   return least == most ? Count(least, "move")
@@ -61,8 +40,9 @@ std::string Describe(const v1::Analysis& analysis) {
   return text;
 }
 
-void PrintText(const Board& board, const v1::VerifyResponse& reply, Notation notation, Goal& goal,
-               Console& console) {
+void PrintText(const Record& record, const v1::VerifyResponse& reply, Console& console) {
+  const Board& board = *record.board;
+  const Notation notation = *record.notation;
   const std::string count = fmt::format(
       "{} ({}){}", Count(reply.length(), "move"), Count(reply.slides(), "whole slide"),
       std::array{"", ", as the blank goes", ", as the tiles go"}[static_cast<int>(notation)]);
@@ -74,19 +54,21 @@ void PrintText(const Board& board, const v1::VerifyResponse& reply, Notation not
   } else {
     console.Print("Legal, but not solved after {}:\n", count);
   }
-  if (!reply.solved()) Draw(FromMessage(reply.reached()), goal.Of(board), console);
+  if (!reply.solved())
+    Draw(FromMessage(reply.reached()), BoardOf(*record.goal, board.size()), console);
   if (reply.solves_in_other_notation()) {
     console.Print("The same letters do solve it with --notation {}.\n",
                   Name(notation == Notation::kBlank ? Notation::kTile : Notation::kBlank));
   }
   if (!reply.solvable()) console.Write(ExplainUnsolvable(board));
   if (reply.has_analysis()) console.Write(Describe(reply.analysis()));
+  console.Write(GoalLine(record));
 }
 
-std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply, Notation notation) {
-  Json json;
-  AddEntry(json, entry);
-  json.Add("notation", Name(notation)).Add("legal", reply.first_illegal_move() == 0);
+void AddVerdict(Json& json, const Record& record, const v1::VerifyResponse& reply) {
+  json.Add("moves", *record.moves)
+      .Add("notation", Name(*record.notation))
+      .Add("legal", reply.first_illegal_move() == 0);
   if (reply.first_illegal_move() > 0) {
     json.Add("first_illegal_move", reply.first_illegal_move())
         .Add("reason", reply.illegal_reason());
@@ -97,7 +79,7 @@ std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply, Notati
       .Add("reached", FromMessage(reply.reached()).ToString())
       .Add("length", reply.length())
       .Add("slides", reply.slides());
-  if (!reply.has_analysis()) return json.Line();
+  if (!reply.has_analysis()) return;
   const v1::Analysis& analysis = reply.analysis();
   json.Add("lower_bound", analysis.lower_bound());
   if (analysis.has_upper_bound()) json.Add("upper_bound", analysis.upper_bound());
@@ -106,27 +88,101 @@ std::string JsonLine(const Entry& entry, const v1::VerifyResponse& reply, Notati
       .Add("mistakes", analysis.mistakes())
       .Add("unjudged_moves", analysis.unjudged_moves());
   if (analysis.limit() != v1::LIMIT_UNSPECIFIED) json.Add("limit", Name(analysis.limit()));
-  return json.Line();
 }
+
+class VerifyCommand : public RecordCommand {
+ public:
+  explicit VerifyCommand(Session& session)
+      : RecordCommand(session, {"moves", "notation", "solved", "legal", "first_illegal_move",
+                                "reason", "solvable", "solves_in_other_notation", "reached",
+                                "length", "slides", "lower_bound", "upper_bound", "min_excess",
+                                "max_excess", "mistakes", "unjudged_moves", "limit"}) {}
+
+ private:
+  // Moves that are given apart, or on standard input, are for one board alone.
+  void Read(Source& source, Notes& notes, const TakeRecord& take) override {
+    std::optional<Record> only;
+    if (options_.moves) {
+      only = ReadOneRecord(source, options_.reading, notes, "the board");
+    } else {
+      bool is_first = options_.input != "-";
+      RecordCommand::Read(source, notes, [&](Record record) {
+        if (only) take(*std::exchange(only, std::nullopt));
+        const bool may_be_alone = std::exchange(is_first, false) && record.board && !record.moves;
+        may_be_alone ? void(only = std::move(record)) : take(std::move(record));
+      });
+    }
+    if (!only) return;
+    only->moves = ReadMoveText(options_.moves.value_or("-"));
+    only->notation.reset();
+    take(std::move(*only));
+  }
+
+  // The daemon reads the moves again. A text that is too long for one message is sent as the
+  // letters of its moves, which always fit.
+  void Ask(Task& task) override {
+    Record& record = task.record;
+    const Board* goal = std::get_if<Board>(&*record.goal);
+    const bool is_comparable = goal == nullptr || goal->size() == record.board->size();
+    if (!record.moves && is_comparable &&
+        IsSolvable(*record.board, BoardOf(*record.goal, record.board->size()))) {
+      throw UsageError(R"(the record has no field "moves")");
+    }
+    const std::string& text = record.moves ? *record.moves : record.moves.emplace();
+    const Play play = PlayMoves(record, text, options_.notation);
+    record.notation = play.notation;
+    const bool is_shortened = text.size() > kMaxMoves;
+    v1::VerifyRequest& request = *task.jobs.emplace_back().request.mutable_verify();
+    SetSearch(options_, record, request);
+    request.set_moves(is_shortened ? Letters(play.moves) : text);
+    request.set_notation(
+        kNotations[static_cast<int>(is_shortened ? Notation::kBlank : play.notation)]);
+    request.set_skip_analysis(options_.skip_analysis || !play.illegal.empty());
+  }
+
+  Exit Print(const Task& task) override {
+    const Record& record = task.record;
+    const bool is_shortened = record.moves->size() > kMaxMoves;
+    const v1::VerifyResponse& answer = task.jobs[0].answer.verify();
+    const std::optional<v1::VerifyResponse> whole =
+        is_shortened ? std::optional(Complete(record, answer)) : std::nullopt;
+    const v1::VerifyResponse& reply = whole ? *whole : answer;
+    if (is_for_programs()) {
+      Json json;
+      AddRecord(json, record);
+      AddVerdict(json, record, reply);
+      rows_.Write(json);
+    } else {
+      PrintText(record, reply, console_);
+    }
+    if (!reply.solvable()) NoteUnsolvable(record);
+    solved_ += reply.solved();
+    return reply.solved() ? Exit::kDone : Exit::kFellShort;
+  }
+
+  // The verdict on the record's whole text, from that on its legal moves.
+  static v1::VerifyResponse Complete(const Record& record, v1::VerifyResponse reply) {
+    const Play play = PlayMoves(record, *record.moves, record.notation);
+    reply.set_solves_in_other_notation(false);
+    if (play.illegal.empty()) return reply;
+    reply.set_solved(false);
+    reply.set_first_illegal_move(play.moves.size() + 1);
+    reply.set_illegal_reason(play.illegal);
+    return reply;
+  }
+
+  void AddToFault(Json& json) override { json.Add("solved", false); }
+
+  void Finish() override {
+    if (options_.form != Form::kText || records_ < 2) return;
+    console_.Print("\nSolved: {} of {}.\n", Grouped(solved_), Count(records_, "record"));
+  }
+
+  uint64_t solved_ = 0;
+};
 
 }  // namespace
 
-Exit Verify(Session& session) try {
-  const Options& options = session.options;
-  Goal goal(options);
-  const Entry entry = ReadOneBoard(options.input, options.size, "the board");
-  const std::string text = ReadMoveText(options.moves);
-  // The daemon reads the moves too, but bytes that are not UTF-8 could not be sent to it.
-  const Play play = ReadMoves(*entry.board, text, options.notation);
-  const v1::VerifyResponse reply = Ask(session, *entry.board, goal, text, play);
-  if (options.form == Form::kJson) {
-    session.console.Write(JsonLine(entry, reply, play.notation));
-  } else {
-    PrintText(*entry.board, reply, play.notation, goal, session.console);
-  }
-  return reply.solved() ? Exit::kDone : Exit::kFellShort;
-} catch (const InvalidMoves& error) {
-  throw UsageError(error.what());
-}
+Exit Verify(Session& session) { return VerifyCommand(session).Run(); }
 
 }  // namespace puzzle::cli

@@ -4,240 +4,202 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <initializer_list>
 #include <utility>
 
 namespace puzzle::cli {
 namespace {
 
-using Kind = Cell::Kind;
-using Separator = Cell::Separator;
+using enum Cell::Kind;
 
-constexpr size_t kNone = std::string_view::npos;
-constexpr size_t kMaxCells = 2 * kMaxSide * kMaxSide;  // Leaves room for padding.
-constexpr uint64_t kHugeNumber = 999'999'999;          // Stands for any that is larger.
-constexpr std::string_view kSigns = "x_-.*?o";
-constexpr std::array<std::string_view, 9> kBlankWords = {"-1",  "blank", "empty", "space", "null",
-                                                         "nil", "none",  "nan",   "na"};
+constexpr size_t kNone = std::string::npos;
+constexpr std::string_view kSpaces = " \"'`\f\x1A";
+constexpr std::string_view kSeparators = ",\t;|/";
 
-// Each character's strength as a separator, or -1.
-constexpr std::array<int8_t, 256> kSeparators = [] {
-  std::array<int8_t, 256> strengths;
-  strengths.fill(-1);
-  int8_t strength = 0;
-  for (const std::string_view characters : {" \"'`\f\v\x1A", ",\t", ";|", "/"}) {
-    for (const unsigned char c : characters) strengths[c] = strength;
-    ++strength;
+bool IsAnyOf(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
+bool IsInWord(char c) { return !IsAnyOf(c, kSpaces) && !IsAnyOf(c, kSeparators); }
+
+// Takes a line's text. Comments are dropped, and brackets become spaces.
+void Cut(LineReader& reader, Line& line) {
+  Source& source = reader.source;
+  std::string& text = line.text;
+  bool is_cut_off = false;  // Whether an opening bracket would start the next line.
+  char last = ' ';
+  for (size_t at = 0;; ++at) {
+    char c = source.At(at);
+    if (c == '#' ||
+        (c == '/' && (at == 0 || IsAnyOf(text.back(), " \t")) && source.At(at + 1) == '/')) {
+      const std::string_view rest = source.Line(at + 1);
+      const std::string_view word = rest.substr(0, rest.find_first_of(" ,;\t"));
+      const bool may_be_blank = c == '#' && std::ranges::none_of(rest, [](char r) {
+                                  return absl::ascii_isalpha(r) && !absl::ascii_isxdigit(r);
+                                });
+      const bool is_spreadsheet_error =
+          word == "N/A" ||
+          (word.size() > 3 && absl::ascii_isupper(word[1]) && IsAnyOf(word.back(), "!?"));
+      if (!is_spreadsheet_error && !(may_be_blank && reader.blank == "#")) {
+        line.hides_cells = may_be_blank;
+        line.is_ignored = true;
+        c = source.At(at += rest.size() + 1);
+      }
+    }
+    const bool opens = IsAnyOf(c, "[({");
+    const bool closes = IsAnyOf(c, "])}");
+    if (opens && is_cut_off) return source.Skip(at);
+    // After a comma, an array goes on in the next line.
+    if (c == '\n' && !(reader.is_innermost && last == ',' && source.Has(at)))
+      return source.Skip(at + 1);
+    if (!absl::ascii_isspace(c)) last = c;
+    is_cut_off |= closes || c == '\n';
+    line.ends_board |= closes && !reader.is_innermost;
+    line.is_ignored |= opens || closes;
+    if (opens || closes) reader.is_innermost = opens;
+    text += opens || closes || c == '\n' ? ' ' : c;
   }
-  return strengths;
-}();
-
-int Strength(char c) { return kSeparators[static_cast<unsigned char>(c)]; }
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
-// Replaces what word processors and drawn tables use with the ASCII that it stands for.
-void Simplify(std::string& text) {
-  if (std::ranges::none_of(text, [](unsigned char c) { return c > 127; })) return;
-  absl::StrReplaceAll(
-      {{"\uFEFF", ""}, {"\u200B", ""}, {"\u00A0", " "}, {"\u202F", " "}, {"\u3000", " "},
-       {"“", " "},     {"”", " "},     {"‘", " "},      {"’", " "},      {"×", "x"},
-       {"–", "-"},     {"—", "-"},     {"−", "-"},      {"·", "."},      {"□", "_"},
-       {"│", "|"},     {"┃", "|"},     {"║", "|"},      {"─", "-"},      {"━", "-"},
-       {"═", "="}},
-      &text);
 }
 
-// A whole number as a table of floats writes it: "3.0", "3." or "3.000e+00".
-std::optional<uint32_t> ParseFloat(std::string_view word) {
-  double value = kHugeNumber;
-  if (word.find_first_of(".+") == kNone ||
-      std::from_chars(word.begin(), word.end(), value).ptr != word.end() ||
-      value != std::floor(value)) {
-    return std::nullopt;
-  }
-  return std::min<double>(value, kHugeNumber);
-}
-
-std::optional<uint32_t> ParseNumber(std::string_view word) {
-  if (word.empty() || !IsDigit(word[0])) return std::nullopt;
-  uint64_t value = 0;
-  for (const char c : word) {
-    if (!IsDigit(c)) return ParseFloat(word);
-    value = std::min(kHugeNumber, value * 10 + (c - '0'));
-  }
-  return value;
-}
-
-Cell MakeCell(std::string_view text, uint32_t begin, uint32_t end) {
-  Cell cell{.kind = Kind::kWord, .begin = begin, .end = end};
-  if (const auto number = ParseNumber(text.substr(begin, end - begin))) {
-    cell.kind = Kind::kNumber;
-    cell.value = *number;
-    return cell;
-  }
-  const std::string word = absl::AsciiStrToLower({text.data() + begin, end - begin});
-  if (word.size() == 1 && word[0] >= 'a' && word[0] <= 'f') {
-    cell.kind = Kind::kLetter;
-    cell.value = word[0] - 'a' + 10;
-  } else if ((kSigns.find(word[0]) != kNone && word.find_first_not_of(word[0]) == kNone) ||
-             std::ranges::find(kBlankWords, word) != kBlankWords.end()) {
-    cell.kind = Kind::kSign;
-  }
-  return cell;
-}
-
-// Splits text[at...] at separators. Any two but spaces have an empty field between them.
-std::vector<Cell> SplitCells(std::string_view text, uint32_t at) {
-  std::vector<Cell> cells;
-  cells.reserve(std::min(text.size() / 2 + 1, kMaxCells));
-  Separator before = Separator::kSpace;
-  const auto add = [&](Cell cell) {
-    cell.separator = std::exchange(before, Separator::kSpace);
-    cells.push_back(cell);
+Cell MakeCell(std::string_view text, uint32_t begin, uint32_t end, std::string_view blank) {
+  constexpr std::array kBlanks = {"-1",  "blank", "empty", "space", "null",
+                                  "nil", "none",  "nan",   "na"};
+  const std::string_view word = text.substr(begin, end - begin);
+  const auto cell = [&](Cell::Kind kind, uint32_t value = 0) {
+    return Cell{kind, ' ', value, begin, end};
   };
-  while (at < text.size() && cells.size() <= kMaxCells) {
+  if (word == blank) return cell(kBlank);
+  if (const std::optional<uint32_t> number = ParseNumber(word)) return cell(kNumber, *number);
+  const std::string lower = absl::AsciiStrToLower({word.data(), word.size()});
+  if (word.size() == 1 && absl::ascii_isxdigit(word[0])) return cell(kLetter, lower[0] - 'a' + 10);
+  const bool is_sign = IsAnyOf(lower[0], "x_-.*?o") && lower.find_first_not_of(lower[0]) == kNone;
+  return cell(is_sign || std::ranges::count(kBlanks, lower) > 0 ? kBlank : kWord);
+}
+
+// Splits the text from `at` on. Any two separators but spaces have an empty field between them.
+void SplitCells(Line& line, uint32_t at, std::string_view blank) {
+  const std::string_view text = line.text;
+  line.cells.reserve(std::min(text.size() / 2 + 1, kMaxCellsInLine));
+  char before = ' ';
+  bool has_weak_separator = false;
+  const auto add = [&](Cell cell) {
+    has_weak_separator |= !line.cells.empty() && IsAnyOf(before, " ,\t");
+    line.cells.emplace_back(cell).separator = std::exchange(before, ' ');
+  };
+  while (at < text.size() && line.cells.size() <= kMaxCellsInLine) {
     const uint32_t begin = at++;
-    const int strength = Strength(text[begin]);
-    if (strength < 0) {
-      while (at < text.size() && Strength(text[at]) < 0) ++at;
-      add(MakeCell(text, begin, at));
-    } else if (strength > 0) {
-      if (before != Separator::kSpace || cells.empty()) add({.begin = begin, .end = begin});
-      before = static_cast<Separator>(strength);
+    if (IsInWord(text[begin])) {
+      while (at < text.size() && IsInWord(text[at])) ++at;
+      add(MakeCell(text, begin, at, blank));
+    } else if (IsAnyOf(text[begin], kSeparators)) {
+      if (before != ' ' || line.cells.empty()) add({.begin = begin, .end = begin});
+      before = text[begin];
     }
   }
-  if (before != Separator::kSpace) add({.begin = at, .end = at});
-  return cells;
-}
-
-// Slashes part rows. So do semicolons and bars, if something weaker parts the cells between them.
-void MarkRows(Line& line) {
-  Separator weakest = Separator::kSlash;
-  Separator strongest = Separator::kSpace;
-  for (size_t i = 1; i < line.cells.size(); ++i) {
-    weakest = std::min(weakest, line.cells[i].separator);
-    strongest = std::max(strongest, line.cells[i].separator);
-  }
-  const Separator parting =
-      strongest == Separator::kSemicolon && weakest < strongest ? strongest : Separator::kSlash;
-  bool counted = false;
+  if (at < text.size()) add({.kind = kNumber});  // So that the line is not taken for empty.
+  if (before != ' ') add({.begin = at, .end = at});
+  // Semicolons and bars separate the rows if nothing else does, and weaker signs the cells.
+  const std::string_view row_signs = has_weak_separator && !IsAnyOf('/', text) ? ";|" : "/";
+  bool is_counted = false;
   for (Cell& cell : line.cells) {
-    cell.starts_row = cell.separator == parting;
-    if (cell.starts_row) counted = false;
-    if (cell.empty()) continue;
-    ++line.filled;
-    if (!std::exchange(counted, true)) ++line.rows;
+    if (IsAnyOf(cell.separator, row_signs)) cell.separator = '/';
+    is_counted &= cell.separator != '/';
+    line.filled += !cell.empty();
+    line.rows += !cell.empty() && !std::exchange(is_counted, true);
   }
 }
 
 // Each word is a row of one-character cells, if it stands alone in its row: "413/726/058", or if
-// the words make a square: "413 726 058".
-std::vector<Cell> Unpack(const Line& line) {
-  const bool alone = line.filled == line.rows;
-  if (!alone && (line.rows != 1 || (line.filled != 3 && line.filled != 4))) return {};
+// the words make a square and cannot all be tiles: "413 726 058".
+std::vector<Cell> Unpack(const Line& line, std::string_view blank) {
+  const bool is_square =
+      line.rows == 1 && std::ranges::any_of(line.cells, [&](const Cell& cell) {
+        return cell.kind == kWord || cell.value > uint32_t{kMaxSide} * line.filled;
+      });
   std::vector<Cell> packed;
   for (const Cell& word : line.cells) {
-    if (word.empty()) continue;
-    const std::string_view text = line.Text(word);
-    const bool prefixed = text.size() == Line::kMaxPacked + 2 && (text[1] == 'x' || text[1] == 'X');
-    const uint32_t begin = word.begin + (prefixed ? 2 : 0);
-    const size_t length = word.end - begin;
-    if (length < 2 || length > Line::kMaxPacked ||
-        (!alone && std::cmp_not_equal(length, line.filled))) {
-      return {};
-    }
-    packed.reserve(Line::kMaxPacked);
+    const bool has_prefix =
+        word.end - word.begin == kMaxPackedCells + 2 && line.text[word.begin + 1] == 'x';
+    const uint32_t begin = word.begin + (has_prefix ? 2 : 0);
+    const int length = word.end - begin;
+    const bool fits =
+        line.filled == line.rows || (is_square && length == line.filled && length > 2);
+    if (length == 1 || length > kMaxPackedCells || (length > 0 && !fits)) return {};
     for (uint32_t at = begin; at < word.end; ++at) {
-      packed.push_back(MakeCell(line.text, at, at + 1));
-      packed.back().starts_row = at == begin;
-      if (packed.back().kind == Kind::kWord) return {};
+      packed.emplace_back(MakeCell(line.text, at, at + 1, blank)).separator =
+          at == begin ? '/' : ' ';
+      if (packed.back().kind == kWord) return {};
     }
   }
   return packed;
 }
 
-// The number after one of `keys`, as in `"width": 3`; else 0.
-int FindField(std::string_view text, std::initializer_list<std::string_view> keys) {
-  for (const std::string_view key : keys) {
-    const size_t found = text.find(key);
-    if (found == kNone) continue;
-    const size_t at = std::min(text.size(), text.find_first_not_of("\"' :=", found + key.size()));
-    int value = 0;
-    if (std::from_chars(text.begin() + at, text.end(), value).ec == std::errc()) return value;
-  }
-  return 0;
-}
-
-// Reads any label, which may be a size, and returns where the cells begin.
+// Reads the label and the size, and returns where the cells begin. No label may hide a board.
 size_t ReadLabel(Line& line) {
-  const std::string_view text = line.text;
-  if (text.find(':') == kNone) return 0;
-  const size_t colon = text.rfind(':');
-  line.labelled = true;
-  const std::string label = absl::AsciiStrToLower(line.text.substr(0, colon));
-  const std::string_view key =
-      std::string_view(label).substr(0, label.find_last_not_of(" \"'") + 1);
-  line.names_goal =
-      key.ends_with("goal") || key.ends_with("goal state") || key.ends_with("goal_state");
-  line.fields = {FindField(text, {"width", "columns", "cols"}),
-                 FindField(text, {"height", "rows"})};
-  const size_t end = text.substr(0, colon).find_last_not_of(' ') + 1;
-  size_t begin = end;
-  while (begin > 0 && Strength(text[begin - 1]) < 0 && text[begin - 1] != ':') --begin;
-  line.size = ParseSize(text.substr(begin, end - begin));
+  const size_t colon = IsAnyOf(':', line.text) ? line.text.rfind(':') : line.text.rfind('=');
+  if (colon == kNone) return 0;
+  std::string label(absl::StripAsciiWhitespace(line.text.substr(0, colon)));
+  const size_t last_word = label.find_last_of(" \t:\"") + 1;
+  const Size size = ParseSize(label.substr(last_word));
+  if (size != Size{}) label.erase(last_word);
+  if (std::ranges::count_if(label, absl::ascii_isdigit) >= kCellsOf3x3 - 1) return 0;
+  line.label = label.erase(label.find_last_not_of(" \t:") + 1);
+  line.size = size;
   return colon + 1;
 }
 
-// A size needs no colon before its cells, unless it could be a packed row, as "1x3" can.
-void ReadLeadingSize(Line& line) {
-  if (line.size || !line.packed.empty() || line.filled < 2 || line.cells[0].kind != Kind::kWord ||
-      line.cells[1].starts_row) {
-    return;
+bool IsTitle(const Line& line) {
+  constexpr int kDigitsOfAYear = 4;
+  int digits = 0;
+  for (const char c : line.text) {
+    if ((digits = absl::ascii_isdigit(c) ? digits + 1 : 0) > kDigitsOfAYear) return false;
   }
-  line.size = ParseSize(line.Text(line.cells[0]));
-  if (!line.size) return;
-  line.cells.erase(line.cells.begin());
-  line.rows = line.filled = 0;
-  MarkRows(line);
-  line.packed = Unpack(line);
+  const int words = std::ranges::count_if(line.cells, [&](const Cell& cell) {
+    return cell.kind == kWord && !absl::ascii_isdigit(line.text[cell.begin]);
+  });
+  return words > 0 && 2 * words >= line.filled && line.packed.empty();
+}
+
+// Replaces what word processors and drawn tables use with the ASCII that it stands for.
+void Simplify(std::string& text) {
+  if (std::ranges::all_of(text, absl::ascii_isascii)) return;
+  absl::StrReplaceAll(
+      {{"\u200B", ""}, {"\u00A0", " "}, {"\u202F", " "}, {"\u3000", " "}, {"“", " "},
+       {"”", " "},     {"‘", " "},      {"’", " "},      {"×", "x"},      {"–", "-"},
+       {"—", "-"},     {"−", "-"},      {"·", "."},      {"□", "_"},      {"│", "|"},
+       {"┃", "|"},     {"║", "|"},      {"─", "-"},      {"━", "-"},      {"═", "="}},
+      &text);
 }
 
 }  // namespace
 
-Line::Line(LineText line) : LineText(std::move(line)) {
-  Simplify(text);
-  cells = SplitCells(text, ReadLabel(*this));
-  if (cells.size() > kMaxCells) {
-    cells = {};
-    fault = "the line has more cells than the largest board, which is 100x100";
-  }
-  MarkRows(*this);
-  packed = Unpack(*this);
-  ReadLeadingSize(*this);
+Line LineReader::Next() {
+  Line line{.number = source.line()};
+  Cut(*this, line);
+  Simplify(line.text);
+  const auto has = [&](const char* part) { return line.text.find(part) != kNone; };
+  const bool is_rule = std::ranges::none_of(line.text, absl::ascii_isalnum) &&
+                       (has("---") || has("==") || has("-+"));
+  if (!is_rule) SplitCells(line, ReadLabel(line), blank);
+  line.packed = Unpack(line, blank);
+  line.is_title = IsTitle(line);
+  line.is_ignored = is_rule || (line.is_ignored && line.IsEmpty());
+  return line;
 }
 
-const Cell& Line::First() const { return *std::ranges::find_if_not(cells, &Cell::empty); }
-
-bool Line::IsTitle() const {
-  const int words = std::ranges::count(cells, Kind::kWord, &Cell::kind);
-  return words > 0 && 2 * words >= filled && packed.empty();
-}
-
-bool Line::IsRule() const {
-  return (text.find("---") != kNone || text.find("==") != kNone || text.find("-+") != kNone) &&
-         std::ranges::none_of(text, absl::ascii_isalnum);
-}
-
-std::optional<Size> ParseSize(std::string_view text) {
+Size ParseSize(std::string_view text) {
   const size_t cross = text.find_first_of("xX");
-  if (cross == kNone) return std::nullopt;
   const auto width = ParseNumber(text.substr(0, cross));
   const auto height = ParseNumber(text.substr(cross + 1));
-  if (!width || !height) return std::nullopt;
-  return Size{static_cast<int>(*width), static_cast<int>(*height)};
+  return cross != kNone && width && height ? Size(*width, *height) : Size{};
+}
+
+std::optional<uint32_t> ParseNumber(std::string_view word) {
+  constexpr double kHuge = 999'999'999;  // Stands for any number that is larger.
+  if (word.empty() || !absl::ascii_isdigit(word[0])) return std::nullopt;
+  double value = kHuge;
+  const auto format = IsAnyOf('.', word) ? std::chars_format::general : std::chars_format::fixed;
+  const bool is_read = std::from_chars(word.begin(), word.end(), value, format).ptr == word.end();
+  return is_read && value == std::floor(value) ? std::optional<uint32_t>(std::min(value, kHuge))
+                                               : std::nullopt;
 }
 
 }  // namespace puzzle::cli

@@ -1,70 +1,65 @@
-// The cells that one line of text holds.
+// Splits plain text into lines, and each line into cells.
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
+#include <span>
 #include <vector>
 
-#include "client/input/splitter.h"
+#include "client/input/source.h"
 #include "engines/puzzle/grid.h"
 
 namespace puzzle::cli {
 
+inline constexpr int kMaxPackedCells = 16;
+inline constexpr int kCellsOf3x3 = 9;
+inline constexpr size_t kMaxCellsInLine = 2 * kMaxSide * kMaxSide;  // With room for padding.
+
 struct Cell {
-  enum class Kind : uint8_t {
-    kNumber,
-    kLetter,  // A to F, for 10 to 15.
-    kSign,    // For the blank.
-    kEmpty,   // A field with nothing in it: the blank, or a spreadsheet's padding.
-    kWord,    // Anything else.
-  };
-  // What stands before a cell, from the weakest to the strongest.
-  enum class Separator : uint8_t { kSpace, kComma, kSemicolon, kSlash };
+  // A letter is A to F, for 10 to 15. An empty field is the blank, or a spreadsheet's padding.
+  enum class Kind : uint8_t { kNumber, kLetter, kBlank, kEmpty, kWord };
+  bool empty() const { return kind == Kind::kEmpty; }
 
   Kind kind = Kind::kEmpty;
-  Separator separator = Separator::kSpace;
-  bool starts_row = false;
-  uint32_t value = 0;  // 0 unless it is a number or a letter.
-  uint32_t begin = 0;  // Its place in the line's text.
+  char separator = ' ';  // The one before it. It is '/' at the start of any row but the first.
+  uint32_t value = 0;    // 0 unless it is a number or a letter.
+  uint32_t begin = 0;    // Its place in the line's text.
   uint32_t end = 0;
-
-  bool empty() const { return kind == Kind::kEmpty; }
-  bool blank() const { return kind == Kind::kSign || (kind == Kind::kNumber && value == 0); }
 };
 
-// [LABEL ":"] [SIZE] ROW {"/" ROW}
-struct Line : LineText {
-  static constexpr int kMaxPacked = 16;  // Cells.
-
-  explicit Line(LineText line);
-
-  std::string_view Text(const Cell& cell) const {
-    return std::string_view(text).substr(cell.begin, cell.end - cell.begin);
+// [LABEL ":"] [SIZE ":"] ROW {"/" ROW}
+struct Line {
+  std::string Text(const Cell& cell) const {
+    return text.substr(cell.begin, cell.end - cell.begin);
   }
+  std::span<const Cell> Cells(bool unpack) const {
+    return unpack && !packed.empty() ? packed : cells;
+  }
+  bool IsEmpty() const { return filled == 0 && label.empty() && size == Size{}; }
 
-  // The first cell that is not empty. There must be one.
-  const Cell& First() const;
-
-  // Whether at least half of it is words.
-  bool IsTitle() const;
-
-  // Whether it only draws a rule, as in "+---+".
-  bool IsRule() const;
-
-  bool labelled = false;
-  bool names_goal = false;   // In its label.
-  std::optional<Size> size;  // Not yet checked against the limits.
-  Size fields;               // Any width or height that the label names, as JSON does; else 0.
+  uint64_t number = 0;
+  std::string text;  // Without its comment and brackets.
+  std::string label;
+  Size size;  // 0x0 for none. Not yet checked against the limits.
   std::vector<Cell> cells;
   std::vector<Cell> packed;  // One for each character, if the line can be read so: "413/726/058".
   int rows = 0;
-  int filled = 0;          // Cells that are not empty.
-  bool after_gap = false;  // Whether an empty line comes before it. For the caller to set.
+  int filled = 0;            // Cells that are not empty.
+  bool is_title = false;     // Mostly words, with no number that could be a packed board.
+  bool ends_board = false;   // By the outer bracket of nested ones.
+  bool is_ignored = false;   // Only a comment, a bracket, or a rule such as "+---+".
+  bool hides_cells = false;  // Whether its "#" may be the blank, and not the start of a comment.
 };
 
-// "4x3", with nothing else. The sides are not checked against the limits.
-std::optional<Size> ParseSize(std::string_view text);
+// What stands in a pair of brackets counts as a line, so an array of any length streams.
+struct LineReader {
+  Line Next();
+
+  Source& source;
+  std::string_view blank;     // One more sign for the blank.
+  bool is_innermost = false;  // Whether the last bracket was an opening one.
+};
+
+Size ParseSize(std::string_view text);  // "4x3", of any sides; 0x0 for any other text.
+std::optional<uint32_t> ParseNumber(std::string_view word);  // "7", "07" or "7.0".
 
 }  // namespace puzzle::cli

@@ -1,12 +1,12 @@
 #include "client/input/source.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <iconv.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -14,81 +14,114 @@
 #include "proto/descriptor.h"
 
 namespace puzzle::cli {
-namespace {
 
-// Brief patience. A pipe gets more, so that a writer who is merely held up is not cut short.
-constexpr int kTerminalMilliseconds = 50;
-constexpr int kPipeMilliseconds = 1000;
-
-class FileSource : public Source {
- public:
-  FileSource(Descriptor file, uint64_t length) : file_(std::move(file)), length_(length) {}
-
-  std::optional<std::string_view> Read(Patience patience) override {
-    if (!Wait(0)) {
-      if (before_waiting) before_waiting();
-      const int brief = isatty(*file_) != 0 ? kTerminalMilliseconds : kPipeMilliseconds;
-      if (!Wait(patience == Patience::kBrief ? brief : -1)) return std::nullopt;
-    }
-    if (watched_[1].revents != 0) return std::string_view();
-    const ssize_t count = Check(read(*file_, buffer_.data(), buffer_.size()), "read the input");
-    read_ += count;
-    return std::string_view(buffer_.data(), count);
-  }
-
-  std::optional<double> ShareRead() const override {
-    if (length_ == 0) return std::nullopt;
-    return static_cast<double>(read_) / length_;
-  }
-
-  void Close() override { eventfd_write(*closed_, 1); }
-
- private:
+struct Source::File {
   bool Wait(int milliseconds) {
-    return Check(TEMP_FAILURE_RETRY(poll(watched_.data(), watched_.size(), milliseconds)),
-                 "wait for input") > 0;
+    return TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), milliseconds)) != 0;
   }
 
-  Descriptor file_;
-  Descriptor closed_{Check(eventfd(0, EFD_CLOEXEC), "make an event")};
-  std::array<pollfd, 2> watched_ = {{{*file_, POLLIN}, {*closed_, POLLIN}}};
-  uint64_t length_;
-  uint64_t read_ = 0;
-  std::array<char, 1 << 16> buffer_;
+  // Reads more, and takes the whole characters from `bytes`. UTF-16 is known by its first byte.
+  std::string Read() {
+    std::array<char, 1 << 16> buffer;
+    const bool is_closed = Wait(-1) && watched[1].revents != 0;
+    const ssize_t count = is_closed ? 0 : read(*descriptor, buffer.data(), buffer.size());
+    has_ended = Check(count, "read the input") == 0;
+    bytes.append(buffer.data(), count);
+    if (bytes_read == 0 && (bytes[0] | 1) == '\xFF') utf16.reset(iconv_open("UTF-8", "UTF-16"));
+    bytes_read += count;
+    if (!utf16) return std::exchange(bytes, {});
+    std::string text(2 * bytes.size(), '\0');
+    std::array ends = {bytes.data(), text.data()};
+    std::array left = {bytes.size(), text.size()};
+    iconv(utf16.get(), ends.data(), left.data(), &ends[1], &left[1]);
+    bytes.erase(0, bytes.size() - left[0]);
+    return text.erase(text.size() - left[1]);
+  }
+
+  Descriptor descriptor;
+  Descriptor closed{Check(eventfd(0, EFD_CLOEXEC), "make an event")};
+  std::array<pollfd, 2> watched = {{{*descriptor, POLLIN}, {*closed, POLLIN}}};
+  struct stat status = {};
+  std::unique_ptr<void, int (*)(iconv_t)> utf16{nullptr, iconv_close};
+  std::string bytes;  // Read, but not yet decoded.
+  double bytes_read = 0;
+  bool has_ended = false;
 };
 
-}  // namespace
+Source::Source(const std::string& argument, bool may_be_file) {
+  if (!may_be_file || !NamesFile(argument)) {
+    Append(argument);
+    return;
+  }
+  Descriptor file(argument == "-" ? dup(STDIN_FILENO) : open(argument.c_str(), O_RDONLY));
+  if (*file < 0) throw UsageError("cannot read " + Quote(argument) + ": " + std::strerror(errno));
+  file_ = std::make_unique<File>(File{std::move(file)});
+  fstat(*file_->descriptor, &file_->status);
+  if (S_ISDIR(file_->status.st_mode)) throw UsageError(Quote(argument) + " is a folder");
+}
 
-std::unique_ptr<Source> OpenFile(const std::string& path) {
-  Descriptor file(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                              : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status = {};
-  if (*file < 0 || fstat(*file, &status) != 0) {
-    throw UsageError(fmt::format("cannot read {}: {}", Quote(path), std::strerror(errno)));
+Source::~Source() = default;
+
+bool Source::ReadUpTo(size_t offset) {
+  constexpr size_t kMaxLookahead = 64 << 20;  // Enough for the most moves, as tile numbers.
+  constexpr size_t kLongestCharacter = 4;
+  text_.erase(0, std::exchange(position_, 0));
+  // A byte order mark is dropped once it is whole, so its first bytes must not be handed out.
+  while (file_ && (offset >= text_.size() || text_.back() == '\xEF' || text_.back() == '\xBB')) {
+    if (text_.size() > kMaxLookahead)
+      throw UsageError("a line or a record may have at most 64 MiB");
+    if (file_->bytes.size() >= (file_->has_ended ? 1 : kLongestCharacter)) {
+      throw UsageError("the input is not UTF-8 text, nor whole UTF-16; save it again as UTF-8");
+    }
+    if (file_->has_ended) break;
+    if (!file_->Wait(0)) before_waiting();
+    Append(file_->Read());
   }
-  if (S_ISDIR(status.st_mode)) {
-    throw UsageError(fmt::format("{} is a folder; name a file in it", Quote(path)));
+  return offset < text_.size();
+}
+
+void Source::Append(std::string_view text) {
+  for (const char c : text) {
+    if (!std::exchange(after_return_, c == '\r') || c != '\n') text_ += c == '\r' ? '\n' : c;
+    if (c == '\xBF' && text_.ends_with("\uFEFF")) text_.erase(text_.size() - 3);
   }
-  return std::make_unique<FileSource>(std::move(file), status.st_size);
+}
+
+std::string_view Source::Line(size_t offset) {
+  size_t end = offset;
+  while (At(end) != '\n') ++end;
+  return std::string_view(text_).substr(std::min(position_ + offset, text_.size()), end - offset);
+}
+
+void Source::Skip(size_t count) {
+  const std::string_view skipped = std::string_view(text_).substr(position_, count);
+  line_ += std::ranges::count(skipped, '\n');
+  position_ += skipped.size();
+}
+
+double Source::ShareRead() const {
+  if (!file_ || file_->status.st_size == 0) return 0;
+  return std::max(0.0, file_->bytes_read - (text_.size() - position_)) / file_->status.st_size;
+}
+
+bool Source::IsTypingPaused() {
+  constexpr int kMilliseconds = 50;  // The lines of a paste come closer together than this.
+  return file_ && position_ == text_.size() && isatty(*file_->descriptor) != 0 &&
+         !file_->Wait(kMilliseconds);
+}
+
+void Source::Close() {
+  if (file_) eventfd_write(*file_->closed, 1);
 }
 
 bool NamesFile(const std::string& argument) {
   return argument == "-" || access(argument.c_str(), F_OK) == 0;
 }
 
-std::unique_ptr<Source> OpenArgument(const std::string& argument) {
-  if (NamesFile(argument)) return OpenFile(argument);
-  return std::make_unique<TextSource>(argument);
-}
-
-std::string ReadAll(Source& source, size_t max_bytes, std::string_view name) {
+std::string ReadAll(const std::string& argument) {
+  Source source(argument);
   std::string text;
-  for (std::string_view bytes; !(bytes = *source.Read(Patience::kEndless)).empty();) {
-    if (text.size() + bytes.size() > max_bytes) {
-      throw UsageError(fmt::format("{} must be at most {} MiB long", name, max_bytes >> 20));
-    }
-    text += bytes;
-  }
+  while (source.Has(text.size())) text += source.At(text.size());
   return text;
 }
 

@@ -1,62 +1,52 @@
-// Where the text of boards comes from.
+// The text of a file, a pipe, a terminal or an argument.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 
 namespace puzzle::cli {
 
-// How long to wait for text that has not come yet.
-enum class Patience { kBrief, kEndless };
-
-// Not thread-safe, except where it says so.
+// Gives UTF-8 without byte order marks, in which '\n' ends every line and stands past the end.
+// Offsets count from the current position. A call waits for the bytes that it needs, so no result
+// depends on how they arrive. Throws UsageError for bad UTF-16 or a lookahead past 64 MiB, and
+// std::system_error. Only Close is thread-safe.
 class Source {
  public:
-  virtual ~Source() = default;
+  // The file that `argument` names, with "-" for standard input, or else the argument's own text.
+  explicit Source(const std::string& argument, bool may_be_file = true);
+  ~Source();
 
-  // The next bytes, valid until the next call. Empty at the end; nothing if patience ran out.
-  // Throws std::system_error.
-  virtual std::optional<std::string_view> Read(Patience patience) = 0;
+  bool Has(size_t offset) { return offset < text_.size() - position_ || ReadUpTo(offset); }
+  char At(size_t offset) { return Has(offset) ? text_[position_ + offset] : '\n'; }
+  // The rest of the line from `offset` on. The view is valid until more is read.
+  std::string_view Line(size_t offset = 0);
+  void Skip(size_t count);
 
-  // The share that has been read, from 0 to 1, if the length is known.
-  virtual std::optional<double> ShareRead() const { return std::nullopt; }
+  uint64_t line() const { return line_; }  // Of the current position, from 1.
+  double ShareRead() const;                // From 0 to 1. It stays 0 if the length is unknown.
+  bool IsTypingPaused();                   // Whether a person at a terminal has stopped for now.
+  void Close();                            // Ends the input, even for a thread that waits for it.
 
-  // Makes Read report the end, even if it is waiting. Any thread may call this.
-  virtual void Close() {}
-
-  // Called before Read waits, so that what was read earlier can be dealt with meanwhile.
-  std::function<void()> before_waiting;
-};
-
-// Text in memory.
-class TextSource : public Source {
- public:
-  explicit TextSource(std::string text) : text_(std::move(text)) {}
-
-  std::optional<std::string_view> Read(Patience /*patience*/) override {
-    return std::exchange(read_, true) ? std::string_view() : text_;
-  }
+  // Called before each wait, so that what was read earlier can be dealt with meanwhile.
+  std::function<void()> before_waiting = [] {};
 
  private:
-  std::string text_;
-  bool read_ = false;
-};
+  struct File;
 
-// A file, pipe or terminal; "-" is standard input. Throws UsageError if it cannot be opened.
-std::unique_ptr<Source> OpenFile(const std::string& path);
+  bool ReadUpTo(size_t offset);
+  void Append(std::string_view text);
+
+  std::unique_ptr<File> file_;
+  std::string text_;
+  size_t position_ = 0;
+  uint64_t line_ = 1;
+  bool after_return_ = false;
+};
 
 // Whether a command-line argument stands for a file, rather than for its own text.
 bool NamesFile(const std::string& argument);
-
-// The file that `argument` names, or else its own text.
-std::unique_ptr<Source> OpenArgument(const std::string& argument);
-
-// All of a source. Past `max_bytes`, throws a UsageError that calls it `name`.
-std::string ReadAll(Source& source, size_t max_bytes, std::string_view name);
+// The whole text of such an argument.
+std::string ReadAll(const std::string& argument);
 
 }  // namespace puzzle::cli

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace puzzle::cli {
 
@@ -24,6 +25,11 @@ class Console {
   bool shows_progress() const { return shows_progress_; }
 
   void Write(std::string_view text);
+
+  // Writes only the first header, since a command that runs for each server makes one table.
+  void WriteHeader(std::string_view text) {
+    if (!std::exchange(has_header_, true)) Write(text);
+  }
 
   template <typename... Args>
   void Print(fmt::format_string<Args...> format, Args&&... args) {
@@ -45,6 +51,7 @@ class Console {
   bool colour_;
   bool shows_progress_;
   bool progress_shown_ = false;
+  bool has_header_ = false;
   std::string buffer_;
 };
 

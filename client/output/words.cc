@@ -38,9 +38,7 @@ std::string Bar(double share) {
                      static_cast<int>(share * 100));
 }
 
-std::string_view Name(Notation notation) {
-  return std::array{"numbers", "blank", "tile"}[static_cast<int>(notation)];
-}
+std::string_view Name(Notation notation) { return kNotationNames[static_cast<int>(notation)]; }
 
 std::string_view TileDirection(Move move) {
   return std::array{"down", "right", "left", "up"}[static_cast<int>(move)];

@@ -2,14 +2,6 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include <algorithm>
-#include <chrono>
-#include <deque>
-#include <thread>
-#include <vector>
-
-#include "client/failure.h"
-#include "client/input/board_reader.h"
 #include "client/rpc/stream_worker.h"
 
 namespace puzzle::cli {
@@ -17,65 +9,122 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t kChunkSize = 128;  // Entries that are read before the buffer is locked again.
+constexpr int kTasksPerWake = 128;  // Waking a thread costs more than reading a small board.
 
-// Reads all entries into the buffer, and gives each board to the worker that has the fewest.
-void ReadInput(Source& source, std::optional<Size> size, ReorderBuffer& buffer,
-               std::deque<StreamWorker>& workers) try {
-  std::vector<Entry> chunk;
-  // Returns false if the batch has stopped.
-  const auto dispatch = [&](bool last) {
-    Lock lock(buffer.mutex);
-    buffer.WaitForRoom(lock);
-    if (buffer.stopped()) return false;
-    for (Entry& entry : chunk) {
-      auto pending = buffer.Add(std::move(entry));
-      if (pending->entry.board)
-        std::ranges::min_element(workers, {}, &StreamWorker::load)->Add(std::move(pending));
-    }
-    chunk.clear();
-    buffer.NoteInput(source.ShareRead(), last);
-    std::ranges::for_each(workers, &StreamWorker::Wake);
-    return true;
+bool IsAnswered(const Task& task) {
+  return std::ranges::all_of(task.jobs, [](const Job& job) { return job.answer.kind_case() != 0; });
+}
+
+// Answers a search from its progress reports.
+void AnswerWithBest(Job& job, v1::Limit limit) {
+  const v1::Progress& best = *job.best;
+  const size_t length = best.blank_moves().size();
+  const bool proven = length > 0 && length == best.lower_bound();
+  v1::SolveResponse& response = *job.answer.mutable_response();
+  response.set_outcome(proven       ? v1::OUTCOME_OPTIMAL
+                       : length > 0 ? v1::OUTCOME_SOLUTION
+                                    : v1::OUTCOME_NO_SOLUTION_YET);
+  if (!proven) response.set_limit(limit);
+  response.set_blank_moves(best.blank_moves());
+  response.set_lower_bound(best.lower_bound());
+  // A report names the running engine, which may not be the one that found the solution.
+  if (length == 0) response.set_engine(best.engine());
+  response.mutable_statistics()->set_nodes(best.nodes());
+  response.mutable_statistics()->set_search_seconds(best.search_seconds());
+}
+
+// What the reading thread tells the printing one. The queue's mutex guards it.
+struct Input {
+  uint64_t tasks = 0;
+  double share = 0;
+  bool has_ended = false;
+  std::exception_ptr failure;
+};
+
+void Read(const Batch& batch, TaskQueue& queue, Input& input) {
+  const auto wake = [&] {
+    queue.has_work.notify_all();
+    queue.has_answers.notify_all();
   };
-  source.before_waiting = [&] { dispatch(/*last=*/false); };
-  const absl::Cleanup forget = [&] { source.before_waiting = nullptr; };
-  BoardReader reader(source, size);
-  while (std::optional<Entry> entry = reader.Next()) {
-    chunk.push_back(std::move(*entry));
-    if (chunk.size() == kChunkSize && !dispatch(/*last=*/false)) return;
+  batch.source.before_waiting = wake;
+  std::exception_ptr failure;
+  try {
+    batch.read([&](Task task) {
+      Lock lock(queue.mutex);
+      if (queue.load >= TaskQueue::kMaxLoad) {
+        wake();
+        queue.has_room.wait(
+            lock, [&] { return queue.is_stopped || queue.load < TaskQueue::kMaxLoad / 2; });
+      }
+      if (queue.is_stopped) throw std::runtime_error("the batch has ended");
+      queue.Add(std::move(task));
+      input.share = batch.source.ShareRead();
+      if (++input.tasks % kTasksPerWake == 0) wake();
+    });
+  } catch (...) {
+    failure = std::current_exception();
   }
-  dispatch(/*last=*/true);
-} catch (...) {
-  const Lock lock(buffer.mutex);
-  buffer.Stop(std::current_exception());
+  const Lock lock(queue.mutex);
+  input = {input.tasks, 1, true, failure};
+  wake();
+}
+
+// Prints the answered tasks at the front, without the lock. Returns whether to go on.
+bool Print(const Batch& batch, TaskQueue& queue, const Input& input, Lock& lock) {
+  std::vector<Task> ready;
+  for (; !queue.tasks.empty() && IsAnswered(queue.tasks.front()); queue.tasks.pop_front()) {
+    queue.load -= TaskQueue::Load(ready.emplace_back(std::move(queue.tasks.front())));
+  }
+  if (queue.load < TaskQueue::kMaxLoad / 2) queue.has_room.notify_all();
+  const double share =
+      input.share * (input.tasks - queue.tasks.size()) / std::max<double>(1, input.tasks);
+  std::optional<v1::Progress> oldest;
+  if (!queue.tasks.empty())
+    oldest = queue.tasks[0].jobs[0].best ? *queue.tasks[0].jobs[0].best : v1::Progress();
+  lock.unlock();
+  const absl::Cleanup relock = [&] {
+    ready.clear();
+    lock.lock();
+  };
+  const bool goes_on = std::ranges::all_of(ready, batch.print);
+  batch.show(share, oldest ? &*oldest : nullptr);
+  return goes_on;
 }
 
 }  // namespace
 
-void SolveBatch(Source& source, std::optional<Size> size, const v1::SolveRequest& request,
-                Connection& connection, BatchListener& listener) {
-  ReorderBuffer buffer(listener);
+void RunBatch(const Batch& batch, Connection& connection) {
+  TaskQueue queue{.streams = std::max<int>(batch.streams, connection.servers.size())};
+  Input input;
+  std::deque<Capacity> capacities(connection.servers.size());
+  for (Capacity& capacity : capacities) capacity.is_shared = queue.streams > std::ssize(capacities);
   std::deque<StreamWorker> workers;
   std::jthread reader;
-  Lock lock(buffer.mutex);
+  Lock lock(queue.mutex);
   const absl::Cleanup end_threads = [&] {
-    buffer.Stop();
-    source.Close();
-    std::ranges::for_each(workers, &StreamWorker::Close);
+    queue.Stop();
+    batch.source.Close();
+    std::ranges::for_each(workers, &StreamWorker::Tend);
   };
-  for (int i = 0; i < connection.route().streams; ++i)
-    workers.emplace_back(buffer, connection, request);
-  reader = std::jthread([&] { ReadInput(source, size, buffer, workers); });
-
-  while (!buffer.changed.wait_for(lock, 50ms, [&] { return buffer.stopped(); })) {
-    if (Interrupted()) {
-      buffer.AnswerOldest(v1::LIMIT_UNSPECIFIED);
-      buffer.Stop();
-    }
-    buffer.ReportProgress();
+  for (int i = 0; i < queue.streams; ++i) {
+    const size_t server = i % capacities.size();
+    workers.emplace_back(queue, connection.servers[server], capacities[server]);
   }
-  if (buffer.failure()) std::rethrow_exception(buffer.failure());
+  reader = std::jthread([&] { Read(batch, queue, input); });
+
+  while (!queue.is_stopped && !Interrupted() && !(input.has_ended && queue.tasks.empty())) {
+    if (queue.tasks.empty() || !IsAnswered(queue.tasks.front()))
+      queue.has_answers.wait_for(lock, 50ms);
+    std::ranges::for_each(workers, &StreamWorker::Tend);
+    if (!Print(batch, queue, input, lock)) return;
+  }
+  queue.Stop(input.has_ended && queue.tasks.empty() ? input.failure : nullptr);
+  const auto oldest = std::ranges::find_if_not(queue.tasks, IsAnswered);
+  if (oldest != queue.tasks.end() && oldest->jobs.size() == 1 && oldest->jobs[0].best) {
+    AnswerWithBest(oldest->jobs[0], queue.failure ? v1::LIMIT_SHUTDOWN : v1::LIMIT_UNSPECIFIED);
+  }
+  Print(batch, queue, input, lock);
+  if (queue.failure) std::rethrow_exception(queue.failure);
 }
 
 }  // namespace puzzle::cli

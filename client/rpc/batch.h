@@ -1,42 +1,39 @@
-// Solves a stream of boards, over one or more streams to the servers.
+// Answers a stream of records, over one or more streams to the servers.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
-#include "client/input/rows.h"
-#include "client/input/source.h"
+#include "client/input/record.h"
 #include "client/rpc/connection.h"
 
 namespace puzzle::cli {
 
-struct BatchProgress {
-  uint64_t answered = 0;
-  std::optional<double> share;  // The share of all boards that is answered, if it is known.
-  // The oldest unanswered board, if the daemon has reported on it, with its best solution so far.
-  const v1::Progress* search = nullptr;
-  bool waiting = false;  // Whether any board is unanswered.
+struct Job {
+  v1::SolveBatchRequest request;
+  v1::SolveBatchResponse answer;       // Once it has come: the request's answer, or an error.
+  std::unique_ptr<v1::Progress> best;  // The best bounds of all reports so far, if there were any.
+  int losses = 0;                      // Streams that broke while it was their oldest.
 };
 
-// Receives a batch's results. Calls come from several threads, but never at the same time. An
-// exception ends the batch.
-class BatchListener {
- public:
-  virtual ~BatchListener() = default;
-
-  // Gets each entry once, in input order, with a response or an error. A bad board's error has only
-  // a message. Returns whether to go on.
-  virtual bool OnAnswer(const Entry& entry, const v1::SolveBatchResponse& answer) = 0;
-
-  // Called 20 times a second, and whenever every board read so far is answered.
-  virtual void OnProgress(const BatchProgress& progress) = 0;
+// A record and its requests. A bad record has none.
+struct Task {
+  Record record;
+  std::vector<Job> jobs;
 };
 
-// Sends `request` for each board of `source`, in bounded memory, and returns when all are answered.
-// Boards that a server drops or turns away are sent again, for a few seconds. Once Interrupted(),
-// it answers the oldest board with the best known so far, and returns. Throws what the source or
-// listener does, or std::runtime_error if no server is left.
-void SolveBatch(Source& source, std::optional<Size> size, const v1::SolveRequest& request,
-                Connection& connection, BatchListener& listener);
+struct Batch {
+  Source& source;
+  int streams = 0;  // At least one for each server.
+  // Reads the source, on a thread of its own, and passes each task to its argument.
+  std::function<void(const std::function<void(Task)>&)> read;
+  // Gets each task once, in input order, with its answers. Returns whether to go on.
+  std::function<bool(const Task&)> print;
+  // Called 20 times a second and after printing. It gets the share of the input that is printed, or
+  // 0 if that is unknown, and the oldest unanswered job's progress, or null if there is no job.
+  std::function<void(double share, const v1::Progress* oldest)> show;
+};
+
+// Returns when all tasks are printed, in bounded memory. Jobs that a server drops or turns away are
+// sent again. Once Interrupted(), or if no server is left, it prints the best known for the oldest
+// board, and ends. Throws what `read` or `print` does, or std::runtime_error for lack of a server.
+void RunBatch(const Batch& batch, Connection& connection);
 
 }  // namespace puzzle::cli

@@ -1,9 +1,11 @@
 #include "client/rpc/private_daemon.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/socket.h>
@@ -15,7 +17,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
-#include <optional>
+#include <functional>
 #include <thread>
 #include <vector>
 
@@ -26,6 +28,7 @@ namespace puzzle::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
 
 // Suffixes that turn the socket's path into those of the files beside it.
 constexpr const char* kDaemonLock = ".lock";  // Held by the daemon all its life.
@@ -64,10 +67,9 @@ std::string Identity(pid_t daemon, const fs::path& socket) {
   return fmt::format("{}@{}", daemon, Stamp(socket));
 }
 
-// The process that listens on the socket.
-std::optional<pid_t> FindListener(const fs::path& path) {
+// Connects `probe` to the socket, and returns the process that listens there.
+std::optional<pid_t> Connect(const Descriptor& probe, const fs::path& path) {
   const sockaddr_un address = UnixAddress(path);
-  const Descriptor probe(Check(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"));
   if (connect(*probe, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
     return std::nullopt;
   }
@@ -77,11 +79,42 @@ std::optional<pid_t> FindListener(const fs::path& path) {
   return peer.pid;
 }
 
-bool IsStale(pid_t daemon, const fs::path& socket) {
+Descriptor NewProbe() {
+  return Descriptor(Check(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"));
+}
+
+// The signal that must end `daemon` if a CLI started it, or else 0.
+int SignalToReplace(pid_t daemon, const fs::path& socket, bool after_failure) {
+  constexpr int kMillisecondsToGreet = 3000;
   std::string identity;
   std::string build;
   std::ifstream(Beside(socket, kRecord)) >> identity >> build;
-  return identity == Identity(daemon, socket) && build != BuildStamp();
+  if (identity != Identity(daemon, socket)) return 0;
+  // After a failure another build is left alone, or two batches would replace each other's forever.
+  if (!after_failure) return build == BuildStamp() ? 0 : SIGTERM;
+  const Descriptor probe = NewProbe();
+  pollfd greeting = {*probe, POLLIN};
+  return Connect(probe, socket) && poll(&greeting, 1, kMillisecondsToGreet) == 0 ? SIGKILL : 0;
+}
+
+// Ends the daemon that holds the lock but has lost its socket, if a CLI started it. Else throws.
+void EndOrphan(const fs::path& socket) {
+  struct stat lock = {};
+  stat(Beside(socket, kDaemonLock).c_str(), &lock);
+  std::ifstream locks("/proc/locks");
+  std::string holder = "unknown";
+  for (std::string line; std::getline(locks, line);) {  // "1: FLOCK ADVISORY WRITE PID 08:01:INODE"
+    const std::vector<std::string> words = absl::StrSplit(line, ' ', absl::SkipEmpty());
+    if (words.size() > 5 && words[3] == "WRITE" &&
+        words[5].ends_with(fmt::format(":{}", lock.st_ino)))
+      holder = words[4];
+  }
+  std::string identity;
+  std::ifstream(Beside(socket, kRecord)) >> identity;
+  if (!identity.starts_with(holder + "@") || kill(std::stoi(holder), SIGTERM) != 0) {
+    throw std::runtime_error(fmt::format("{} was deleted while its daemon runs; end process {}",
+                                         socket.string(), holder));
+  }
 }
 
 bool IsHeld(const fs::path& socket) {
@@ -89,10 +122,8 @@ bool IsHeld(const fs::path& socket) {
   return *lock >= 0 && flock(*lock, LOCK_SH | LOCK_NB) != 0;
 }
 
-template <typename Condition>
-bool Await(Condition condition) {
-  using namespace std::chrono_literals;
-  const auto deadline = std::chrono::steady_clock::now() + 1min;
+bool Await(const std::function<bool()>& condition, std::chrono::seconds patience = 1min) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(5ms);
@@ -148,8 +179,8 @@ void Start(const fs::path& socket) {
   char byte = 0;
   if (TEMP_FAILURE_RETRY(read(*ready, &byte, 1)) == 1) {
     std::ofstream(Beside(socket, kRecord)) << Identity(daemon, socket) << '\n' << build << '\n';
-  } else if (!Await([&] { return IsListening(socket) || !IsHeld(socket); }) ||
-             !IsListening(socket)) {  // A person may have started one at the same moment.
+  } else if (!Await([&] { return FindListener(socket) || !IsHeld(socket); }) ||
+             !FindListener(socket)) {  // A person may have started one at the same moment.
     const std::string log = Beside(socket, kLog);
     throw std::runtime_error(fmt::format("the daemon did not start: {} ({})", LastLine(log), log));
   }
@@ -157,27 +188,23 @@ void Start(const fs::path& socket) {
 
 }  // namespace
 
-bool IsListening(const fs::path& socket) { return FindListener(socket).has_value(); }
+std::optional<pid_t> FindListener(const fs::path& socket) { return Connect(NewProbe(), socket); }
 
-void EnsureDaemon(const fs::path& socket) {
-  std::optional<pid_t> daemon = FindListener(socket);
-  if (daemon && !IsStale(*daemon, socket)) return;
+void EnsureDaemon(const fs::path& socket, bool after_failure) {
+  const std::optional<pid_t> found = FindListener(socket);
+  const int signal = found ? SignalToReplace(*found, socket, after_failure) : 0;
+  if (found && signal == 0) return;
 
   const Descriptor turn(
       Check(open(Beside(socket, kStartLock).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600),
             "make a lock beside the socket"));
   Check(TEMP_FAILURE_RETRY(flock(*turn, LOCK_EX)), "take the lock beside the socket");
-  daemon = FindListener(socket);
-  if (daemon && !IsStale(*daemon, socket)) return;
-  if (daemon) kill(*daemon, SIGTERM);
+  if (found && FindListener(socket) == found) kill(*found, signal);
+  if (!Await([&] { return fs::exists(socket) || !IsHeld(socket); }, 1s)) EndOrphan(socket);
 
   // A daemon that holds the lock but does not listen is starting or stopping, so wait for it.
-  const std::optional<pid_t> stale = daemon;
-  const bool settled = Await([&] {
-    daemon = FindListener(socket);
-    return daemon ? daemon != stale : !IsHeld(socket);
-  });
-  if (!settled) {
+  std::optional<pid_t> daemon;
+  if (!Await([&] { return (daemon = FindListener(socket)) ? daemon != found : !IsHeld(socket); })) {
     throw std::runtime_error(
         fmt::format("a daemon holds {} and neither serves nor exits; kill it", socket.string()));
   }
@@ -187,7 +214,7 @@ void EnsureDaemon(const fs::path& socket) {
 bool AwaitExit(const fs::path& socket) {
   // A new daemon may take the lock at once, so a new listening socket also counts as an exit.
   const std::string stamp = Stamp(socket);
-  return Await([&] { return !IsHeld(socket) || (Stamp(socket) != stamp && IsListening(socket)); });
+  return Await([&] { return !IsHeld(socket) || (Stamp(socket) != stamp && FindListener(socket)); });
 }
 
 }  // namespace puzzle::cli

@@ -1,174 +1,183 @@
 #include "client/rpc/stream_worker.h"
 
 #include <absl/cleanup/cleanup.h>
-#include <grpcpp/channel.h>
-
-#include <algorithm>
-#include <chrono>
-#include <vector>
-
-#include "proto/messages.h"
 
 namespace puzzle::cli {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t kBurst = 256;  // Boards written together.
-// With these pauses, a worker retries for about five seconds.
-constexpr auto kFirstPause = 25ms;
-constexpr auto kLongestPause = 1000ms;
-constexpr int kMaxFailures = 9;
-constexpr int kMaxRefusals = kMaxFailures - 1;
+constexpr size_t kBurst = 256;  // Jobs written together.
+constexpr size_t kMaxWindow = 2048;
+// A job that so many daemons have died over would end any other.
+constexpr int kMaxLosses = 8;
 
 // Keeps the best bounds of all reports, which may come from several servers.
-void Merge(PendingBoard& board, v1::Progress report) {
-  if (!board.best) board.best = std::make_unique<v1::Progress>();
-  v1::Progress& best = *board.best;
-  report.set_lower_bound(std::max(report.lower_bound(), best.lower_bound()));
-  if (report.blank_moves().empty()) report.mutable_blank_moves()->swap(*best.mutable_blank_moves());
-  best = std::move(report);
+void Merge(Job& job, v1::Progress report) {
+  if (!job.best) job.best = std::make_unique<v1::Progress>();
+  report.set_lower_bound(std::max(report.lower_bound(), job.best->lower_bound()));
+  if (report.blank_moves().empty()) report.set_blank_moves(job.best->blank_moves());
+  *job.best = std::move(report);
 }
 
-v1::Progress AsProgress(const v1::SolveResponse& response) {
-  v1::Progress report;
-  report.set_lower_bound(response.lower_bound());
-  report.set_blank_moves(response.blank_moves());
-  report.set_engine(response.engine());
-  report.set_nodes(response.statistics().nodes());
-  report.set_search_seconds(response.statistics().search_seconds());
-  return report;
-}
-
-// Whether another server, or this one later, may do better. A search that a shutdown cut short is
-// not sent again over a single Unix socket, because no other server is there to continue it.
-bool IsRefusal(const v1::SolveBatchResponse& response, const Route& route) {
-  return response.error().code() == grpc::UNAVAILABLE ||
-         (response.response().limit() == v1::LIMIT_SHUTDOWN && !route.socket);
+// Whether another server, or this one later, may do better.
+bool IsRefusal(const v1::SolveBatchResponse& answer) {
+  return answer.error().code() == grpc::UNAVAILABLE ||
+         answer.response().limit() == v1::LIMIT_SHUTDOWN ||
+         answer.hint().limit() == v1::LIMIT_SHUTDOWN ||
+         answer.verify().analysis().limit() == v1::LIMIT_SHUTDOWN;
 }
 
 }  // namespace
 
-void StreamWorker::Close() {
-  if (context_ != nullptr) context_->TryCancel();
-  Wake();
+void StreamWorker::Tend() {
+  constexpr size_t kSpareJobs = 8;
+  is_recalled_ |= queue_.streams > 1 && sent_.size() > 2 * threads_ + kSpareJobs &&
+                  Clock::now() - sent_.front().second > 5 * quick_;
+  if (context_ != nullptr && (is_recalled_ || queue_.is_stopped)) context_->TryCancel();
+  if (!queue_.waiting.empty()) queue_.has_work.notify_all();
 }
 
 void StreamWorker::Run() try {
-  for (bool again = false;; again = true) {
-    Lock lock(buffer_.mutex);
-    changed_.wait(lock, [&] { return buffer_.stopped() || !unsent_.empty(); });
-    if (buffer_.stopped()) return;
+  for (Lock lock(queue_.mutex);;) {
+    queue_.has_work.wait(lock, [&] { return queue_.is_stopped || !queue_.waiting.empty(); });
+    if (queue_.is_stopped) return;
     lock.unlock();
-    RunStream(again);
+    const std::shared_ptr<grpc::Channel> channel = retry_.Begin();
+    if (queue_.streams > 1) Measure(channel);
+    const grpc::Status status = RunStream(Stub(channel));
+    lock.lock();
+    if (queue_.is_stopped) return;  // Its jobs may be gone.
+    const bool was_idle = sent_.empty() && refused_.empty() && queue_.waiting.empty();
+    if (!is_recalled_ && !sent_.empty() && sent_[0].first->best &&
+        ++sent_[0].first->losses == kMaxLosses) {
+      throw std::runtime_error("the servers keep failing on the same board");
+    }
+    for (; !sent_.empty(); sent_.pop_back()) queue_.waiting.push_front(sent_.back().first);
+    queue_.waiting.insert(queue_.waiting.begin(), refused_.begin(), refused_.end());
+    refused_.clear();
+    queue_.has_work.notify_all();
+    if (std::exchange(is_recalled_, false) || was_idle) continue;
+    if (!retry_.Fail(status) && !std::exchange(has_failed_, true) &&
+        ++queue_.failed_streams == queue_.streams) {
+      throw std::runtime_error(retry_.message());
+    }
+    queue_.has_work.wait_for(lock, retry_.pause(), [&] { return queue_.is_stopped; });
   }
 } catch (...) {
-  const Lock lock(buffer_.mutex);
-  buffer_.Stop(std::current_exception());
+  const Lock lock(queue_.mutex);
+  queue_.Stop(std::current_exception());
 }
 
-// Opens a stream to the next healthy server. This thread reads it while a second one writes.
-void StreamWorker::RunStream(bool again) {
-  const std::shared_ptr<grpc::Channel> channel = connection_.Channel(again, /*for_streams=*/true);
-  grpc::ClientContext context;
-  const std::unique_ptr<Stream> stream = Stub(channel).SolveBatch(&context);
-  {
-    const Lock lock(buffer_.mutex);
-    if (buffer_.stopped()) return;
-    context_ = &context;
-    stop_sending_ = false;
+// Waits for the connection, so that no job waits on a server that never answers. Sets the window.
+void StreamWorker::Measure(const std::shared_ptr<grpc::Channel>& channel) {
+  const auto now = std::chrono::system_clock::now;
+  for (auto state = channel->GetState(true); state <= GRPC_CHANNEL_CONNECTING;
+       state = channel->GetState(true)) {
+    if (const Lock lock(queue_.mutex); queue_.is_stopped) return;
+    channel->WaitForStateChange(state, now() + 20ms);
   }
-  bool heard = false;
+  const Lock measuring(capacity_.mutex);
+  if (capacity_.threads == 0) {
+    grpc::ClientContext context;
+    context.set_deadline(now() + 2s);
+    v1::GetStatusResponse status;
+    const Clock::time_point asked_at = Clock::now();
+    if (Stub(channel).GetStatus(&context, {}, &status).ok()) capacity_.threads = status.threads();
+    capacity_.round_trip = Clock::now() - asked_at;
+    // A name's other addresses get a moment to connect, or the first would get every stream.
+    if (capacity_.is_shared) channel->WaitForStateChange(GRPC_CHANNEL_READY, now() + 100ms);
+  }
+  const Lock lock(queue_.mutex);
+  window_ = threads_ = std::max<size_t>(1, capacity_.threads);
+  quick_ = capacity_.round_trip + 100ms;
+}
+
+// This thread reads the stream while a second one writes.
+grpc::Status StreamWorker::RunStream(Stub stub) {
+  grpc::ClientContext context;
+  std::unique_ptr<Stream> stream;
   {
     std::jthread sender;
     const absl::Cleanup end_sender = [&] {
-      const Lock lock(buffer_.mutex);
+      const Lock lock(queue_.mutex);
       if (std::uncaught_exceptions() > 0) context.TryCancel();  // The sender may be in a Write.
       context_ = nullptr;
-      stop_sending_ = true;
-      Wake();
+      is_sending_ = false;
+      queue_.has_work.notify_all();
     };
+    Lock lock(queue_.mutex);
+    if (queue_.is_stopped) return grpc::Status::CANCELLED;
+    context_ = &context;
+    is_sending_ = true;
+    lock.unlock();
+    stream = stub.SolveBatch(&context);
     sender = std::jthread([&] { Send(*stream); });
-    for (v1::SolveBatchResponse response; stream->Read(&response); heard = true) Receive(response);
+    for (v1::SolveBatchResponse response; stream->Read(&response);) Receive(response);
   }
   const grpc::Status status = stream->Finish();
-  Recover(IsTransient(status, *channel), status.ok()
-                                             ? connection_.route().shown + " left boards unanswered"
-                                             : connection_.Describe(status, heard));
+  return status.ok() ? CutShort() : status;
+}
+
+// How many more jobs the stream may take. At the end of a batch, each gets no more than its share.
+size_t StreamWorker::Room() const {
+  const size_t streams = std::max(1, queue_.streams - queue_.failed_streams);
+  const size_t most = queue_.streams == 1
+                          ? SIZE_MAX
+                          : std::min(window_, (queue_.unanswered + streams - 1) / streams);
+  return std::min({most - std::min(most, sent_.size()), queue_.waiting.size(), kBurst});
 }
 
 void StreamWorker::Send(Stream& stream) {
-  v1::SolveBatchRequest message;
-  *message.mutable_request() = request_;
-  message.set_watch(true);
-  // Each board with its best known solution, which is copied while the lock is held.
-  std::vector<std::pair<std::shared_ptr<PendingBoard>, std::string>> burst;
-  while (true) {
-    Lock lock(buffer_.mutex);
-    changed_.wait(lock, [&] { return stop_sending_ || !unsent_.empty() || buffer_.input_ended(); });
-    if (stop_sending_ || unsent_.empty()) break;
-    for (burst.clear(); !unsent_.empty() && burst.size() < kBurst; unsent_.pop_front()) {
-      const auto& board = sent_.emplace_back(std::move(unsent_.front()));
-      burst.emplace_back(board, board->best ? board->best->blank_moves() : "");
+  std::vector<v1::SolveBatchRequest> burst;
+  for (Lock lock(queue_.mutex);; lock.lock()) {
+    queue_.has_work.wait(lock, [&] { return !is_sending_ || queue_.is_stopped || Room() > 0; });
+    if (!is_sending_ || queue_.is_stopped) break;
+    const size_t count = Room();
+    burst.resize(std::max(burst.size(), count));
+    const Clock::time_point now = Clock::now();
+    for (size_t i = 0; i < count; ++i, queue_.waiting.pop_front()) {
+      const Job& job = *sent_.emplace_back(queue_.waiting.front(), now).first;
+      burst[i] = job.request;
+      if (job.best && !job.best->blank_moves().empty())
+        burst[i].mutable_request()->set_known_blank_moves(job.best->blank_moves());
     }
     lock.unlock();
-    for (const auto& [board, known] : burst) {
-      ToMessage(*board->entry.board, *message.mutable_request()->mutable_board());
-      message.mutable_request()->set_known_blank_moves(known);
+    for (size_t i = 0; i < count; ++i) {
       grpc::WriteOptions options;
-      if (board != burst.back().first) options.set_buffer_hint();  // It travels with the next.
-      if (!stream.Write(message, options)) return;
+      if (i + 1 < count) options.set_buffer_hint();  // It travels with the next.
+      if (!stream.Write(burst[i], options)) return;
     }
   }
   stream.WritesDone();
 }
 
 void StreamWorker::Receive(v1::SolveBatchResponse& response) {
-  const Lock lock(buffer_.mutex);
+  const Lock lock(queue_.mutex);
+  if (queue_.is_stopped || response.kind_case() == 0) return;  // Or a newer API's kind of reply.
   if (sent_.empty()) throw std::runtime_error("the server answered a board that was not sent");
-  ever_heard_ = true;
-  PendingBoard& board = *sent_.front();
-  if (response.has_progress()) return Merge(board, std::move(*response.mutable_progress()));
-  if (!response.has_response() && !response.has_error()) return;  // A newer API's kind of reply.
-
-  if (IsRefusal(response, connection_.route()) && ++board.refusals < kMaxRefusals) {
-    if (response.has_response()) Merge(board, AsProgress(response.response()));
-    refused_.push_back(std::move(sent_.front()));
-    stop_sending_ = true;
-    Wake();
-  } else {
-    failures_ = 0;
-    buffer_.Answer(board, response);
+  const auto [job, sent_at] = sent_.front();
+  if (IsRefusal(response)) {
+    v1::Progress report;
+    report.set_lower_bound(response.response().lower_bound());
+    report.set_blank_moves(response.response().blank_moves());
+    if (response.has_response()) Merge(*job, std::move(report));
+    refused_.push_back(job);
+    sent_.pop_front();
+    is_sending_ = false;
+    return queue_.has_work.notify_all();
   }
+  retry_.Succeed();
+  queue_.failed_streams -= std::exchange(has_failed_, false);
+  if (response.has_progress()) return Merge(*job, std::move(*response.mutable_progress()));
+  job->answer = std::move(response);
   sent_.pop_front();
-}
-
-// Whether a new stream may succeed where one ended with `status`.
-bool StreamWorker::IsTransient(const grpc::Status& status, grpc::Channel& channel) const {
-  const grpc::StatusCode code = status.error_code();
-  if (status.ok() || IsFromDaemon(status)) return status.ok() || code == grpc::UNAVAILABLE;
-  // A proxy that loses its server resets the stream, which shows as one of these.
-  if (code == grpc::CANCELLED || code == grpc::INTERNAL || code == grpc::UNKNOWN) return true;
-  // If none of the named servers can be reached, a retry is worthwhile only if one has replied.
-  const Route& route = connection_.route();
-  const bool any_left = route.spreads && channel.GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE;
-  return code == grpc::UNAVAILABLE && (any_left || route.is_default || ever_heard_);
-}
-
-// Queues the unanswered boards again and pauses, or else ends the batch with `message`.
-void StreamWorker::Recover(bool transient, const std::string& message) {
-  Lock lock(buffer_.mutex);
-  if (buffer_.stopped() || load() == 0) return;
-  for (Queue* older : {&sent_, &refused_}) {
-    unsent_.insert(unsent_.begin(), older->begin(), older->end());
-    older->clear();
-  }
-  if (!transient || ++failures_ > kMaxFailures) {
-    buffer_.AnswerOldest(v1::LIMIT_SHUTDOWN);
-    return buffer_.Stop(std::make_exception_ptr(std::runtime_error(message)));
-  }
-  changed_.wait_for(lock, std::min(kFirstPause * (1 << (failures_ - 1)), kLongestPause),
-                    [&] { return buffer_.stopped(); });
+  // Waking a thread costs more than a quick board, so each is woken for many at once.
+  if (--queue_.unanswered % kBurst == 0) queue_.has_answers.notify_all();
+  if (queue_.streams == 1) return;
+  window_ = Clock::now() - sent_at < quick_ ? std::min(window_ + 1, kMaxWindow)
+                                            : std::max(window_ / 2, threads_);
+  if (sent_.size() <= std::max(window_ / 2, threads_)) queue_.has_work.notify_all();
 }
 
 }  // namespace puzzle::cli

@@ -1,56 +1,55 @@
-// Sends its share of a batch over one gRPC stream, and opens another when that one breaks.
+// Takes jobs from a batch's queue to one server, and opens another stream when one breaks.
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <memory>
 #include <thread>
 
-#include "client/rpc/reorder_buffer.h"
+#include "client/rpc/task_queue.h"
 
 namespace puzzle::cli {
 
-// Has its own threads. It puts its boards' answers into the buffer, or stops the buffer with a
-// failure. Calls need the buffer's mutex held; the destructor needs it free, and Close() called.
+// What one server's workers have learnt about it.
+struct Capacity {
+  std::mutex mutex;
+  bool is_shared = false;  // By several streams.
+  size_t threads = 0;      // 0 until it has answered.
+  Clock::duration round_trip{};
+};
+
+// Among several streams, each holds only its window of jobs, so that the rest go to whichever
+// server is free first. The window is the server's threads, and grows while answers come quickly.
 class StreamWorker {
  public:
-  // The arguments must outlive this.
-  StreamWorker(ReorderBuffer& buffer, Connection& connection, const v1::SolveRequest& request)
-      : buffer_(buffer), connection_(connection), request_(request), thread_([this] { Run(); }) {}
+  // The arguments must outlive this. Destruction needs the queue stopped, and its mutex free.
+  StreamWorker(TaskQueue& queue, Server& server, Capacity& capacity)
+      : queue_(queue), capacity_(capacity), retry_(server), thread_([this] { Run(); }) {}
 
-  void Add(std::shared_ptr<PendingBoard> board) { unsent_.push_back(std::move(board)); }
-
-  // Call it after Add, and when the input has ended.
-  void Wake() { changed_.notify_all(); }
-
-  // Call it once the buffer has stopped.
-  void Close();
-
-  size_t load() const { return unsent_.size() + sent_.size() + refused_.size(); }
+  // Call it now and then, and once the queue has stopped, with the queue's mutex held. It cancels a
+  // stream whose many jobs have turned out to be slow, so that other servers get them.
+  void Tend();
 
  private:
   using Stream = grpc::ClientReaderWriter<v1::SolveBatchRequest, v1::SolveBatchResponse>;
-  using Queue = std::deque<std::shared_ptr<PendingBoard>>;
 
   void Run();
-  void RunStream(bool again);
+  void Measure(const std::shared_ptr<grpc::Channel>& channel);
+  grpc::Status RunStream(Stub stub);
+  size_t Room() const;
   void Send(Stream& stream);
   void Receive(v1::SolveBatchResponse& response);
-  bool IsTransient(const grpc::Status& status, grpc::Channel& channel) const;
-  void Recover(bool transient, const std::string& message);
 
-  ReorderBuffer& buffer_;
-  Connection& connection_;
-  const v1::SolveRequest& request_;
-  std::condition_variable changed_;
-  Queue refused_;  // Read one after another, these three queues are in input order.
-  Queue sent_;
-  Queue unsent_;
+  TaskQueue& queue_;
+  Capacity& capacity_;
+  Retry retry_;
+  std::deque<std::pair<Job*, Clock::time_point>> sent_;  // With the times of sending.
+  std::vector<Job*> refused_;
+  size_t threads_ = 1;
+  size_t window_ = 1;
+  Clock::duration quick_{};                 // An answer within this time counts as quick.
   grpc::ClientContext* context_ = nullptr;  // Of the open stream, if there is one.
-  bool stop_sending_ = false;               // The open stream has ended, or has refused a board.
-  bool ever_heard_ = false;                 // Whether any server has replied to this worker.
-  int failures_ = 0;                        // Streams that have broken since the last answer.
-  std::jthread thread_;                     // Last, so that it starts last and is joined first.
+  bool is_sending_ = false;
+  bool is_recalled_ = false;
+  bool has_failed_ = false;
+  std::jthread thread_;  // Last, so that it starts last and is joined first.
 };
 
 }  // namespace puzzle::cli

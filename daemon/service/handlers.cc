@@ -1,5 +1,6 @@
 #include "daemon/service/handlers.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
@@ -32,6 +33,16 @@ void LogAnswer(Request& request, const v1::SolveResponse& answer) {
                   v1::Outcome_Name(answer.outcome()), v1::Limit_Name(answer.limit()),
                   answer.blank_moves().size(), answer.lower_bound(), Quoted(answer.engine()),
                   answer.statistics().nodes());
+}
+
+// The `Answer` that `response` is, or else the one that it holds in `field`.
+template <typename Answer, typename Response, typename Field>
+Answer& Inner(Response& response, Field field) {
+  if constexpr (std::is_same_v<Response, Answer>) {
+    return response;
+  } else {
+    return *(response.*field)();
+  }
 }
 
 // `Response` is a SolveResponse, or a message that holds either one or a Progress.
@@ -75,36 +86,50 @@ Step Handle(Request& request, const v1::SolveRequest& message) {
   return StartSolve<v1::SolveResponse>(request, message, /*watch=*/false);
 }
 
-Step Handle(Request& request, const v1::SolveBatchRequest& message) {
-  return StartSolve<v1::SolveBatchResponse>(request, message.request(), message.watch());
-}
-
 Step Handle(Request& request, const v1::WatchSolveRequest& message) {
   return StartSolve<v1::WatchSolveResponse>(request, message.request(), /*watch=*/true);
 }
 
-v1::HintResponse Handle(Request& request, const v1::HintRequest& message) {
-  Question question = ReadQuestion(message, request.runtime().registry);
-  question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
-  SetLimits(request, message.limits(), kHintSeconds);
-  const Hint hint = GiveHint(request, std::move(question));
-  v1::HintResponse response;
-  Write(hint, request.statistics(), response);
-  LogAnswer(request, response.solution());
-  return response;
+// Replies with what `compute` makes: at once if that should be instant and is, and else in a job.
+template <typename Compute>
+Step ReplyWith(Request& request, bool is_instant, Compute compute) {
+  if (is_instant) {
+    request.stopwatch().Start(request.runtime().Now());
+    const absl::Cleanup stop = [&] { request.stopwatch().Stop(request.runtime().Now()); };
+    const RequestContext::Scope scope(request, {kInstantSeconds});
+    const auto response = compute();
+    if (request.Reached() == Limit::kNone) {
+      request.Reply(response);
+      return nullptr;
+    }
+  }
+  return [&request, compute = std::move(compute)] {
+    request.Reply(compute());
+    return true;
+  };
 }
 
-v1::VerifyResponse Handle(Request& request, const v1::VerifyRequest& message) {
-  // Three characters, such as R99, stand for at most a side's length of moves.
-  constexpr size_t kMaxMovesPerCharacter = kMaxSide / 3 + 1;
-  const Question question = ReadQuestion(message, request.runtime().registry);
-  if (!request.Admit(std::min(message.moves().size() * kMaxMovesPerCharacter, kMaxMoves), 0,
-                     /*is_quick=*/true)) {
-    throw NoMemoryNow();
-  }
+// `Response` is a HintResponse, or a batch's message that holds one.
+template <typename Response>
+Step StartHint(Request& request, const v1::HintRequest& message) {
+  Question question = ReadQuestion(message, request.runtime().registry);
+  const bool is_instant = Search(request, question).IsInstant();
+  question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
+  SetLimits(request, message.limits(), kHintSeconds);
+  return ReplyWith(request, is_instant, [&request, question = std::move(question)] {
+    Response response;
+    auto& inner = Inner<v1::HintResponse>(response, &v1::SolveBatchResponse::mutable_hint);
+    const Hint hint = GiveHint(request, question);
+    Write(hint, request.statistics(), inner);
+    LogAnswer(request, inner.solution());
+    return response;
+  });
+}
+
+void Verify(Request& request, const Question& question, const v1::VerifyRequest& message,
+            v1::VerifyResponse& response) {
   const auto yield = [&] { request.Yield(); };
   const Play play = ReadPlay(question.board, message, yield);
-  v1::VerifyResponse response;
   Write(question, play, response);
   if (!response.solved() && play.notation != Notation::kNumbers) {
     const Notation notation =
@@ -112,11 +137,50 @@ v1::VerifyResponse Handle(Request& request, const v1::VerifyRequest& message) {
     const Play other = ReadMoves(question.board, message.moves(), notation, yield);
     response.set_solves_in_other_notation(other.illegal.empty() && other.reached == question.goal);
   }
-  SetLimits(request, message.limits());
-  if (message.skip_analysis() || !play.illegal.empty() || !response.solvable()) return response;
+  if (message.skip_analysis() || !play.illegal.empty() || !response.solvable()) return;
   const Analysis analysis = Analyze(request, question, play);
   Write(analysis, request.statistics(), *response.mutable_analysis());
-  return response;
+}
+
+// `Response` is a VerifyResponse, or a batch's message that holds one.
+template <typename Response>
+Step StartVerify(Request& request, v1::VerifyRequest& message) {
+  // Three characters, such as R99, stand for at most a side's length of moves.
+  constexpr size_t kMaxMovesPerCharacter = kMaxSide / 3 + 1;
+  constexpr size_t kMaxInstantCharacters = 1000;
+  Question question = ReadQuestion(message, request.runtime().registry);
+  SetLimits(request, message.limits());
+  const size_t most = std::min(message.moves().size() * kMaxMovesPerCharacter, kMaxMoves);
+  const bool is_instant = message.moves().size() <= kMaxInstantCharacters &&
+                          request.TryAdmit(most, 0, /*is_quick=*/true) &&
+                          (message.skip_analysis() || Search(request, question).IsInstant());
+  return ReplyWith(
+      request, is_instant,
+      [&request, most, question = std::move(question), message = std::move(message)] {
+        if (!request.Admit(most, 0, /*is_quick=*/true)) throw NoMemoryNow();
+        Response response;
+        Verify(request, question, message,
+               Inner<v1::VerifyResponse>(response, &v1::SolveBatchResponse::mutable_verify));
+        return response;
+      });
+}
+
+Step Handle(Request& request, const v1::HintRequest& message) {
+  return StartHint<v1::HintResponse>(request, message);
+}
+
+Step Handle(Request& request, v1::VerifyRequest& message) {
+  return StartVerify<v1::VerifyResponse>(request, message);
+}
+
+Step Handle(Request& request, v1::SolveBatchRequest& message) {
+  using Response = v1::SolveBatchResponse;
+  if (message.has_request() + message.has_hint() + message.has_verify() > 1) {
+    throw Failure(kInvalidField, "set only one of request, hint and verify", "request");
+  }
+  if (message.has_hint()) return StartHint<Response>(request, message.hint());
+  if (message.has_verify()) return StartVerify<Response>(request, *message.mutable_verify());
+  return StartSolve<Response>(request, message.request(), message.watch());
 }
 
 Step Handle(Request& request, const v1::ListSolutionsRequest& message) {
@@ -265,8 +329,8 @@ std::span<const Method> Methods() {
       {"Solve", kUnary, kAtOnce, Parse<v1::SolveRequest>},
       {"SolveBatch", kBatch, kAtOnce, Parse<v1::SolveBatchRequest>},
       {"WatchSolve", kServerStream, kAtOnce, Parse<v1::WatchSolveRequest>},
-      {"Hint", kUnary, kInJob, Parse<v1::HintRequest>},
-      {"Verify", kUnary, kInJob, Parse<v1::VerifyRequest>},
+      {"Hint", kUnary, kAtOnce, Parse<v1::HintRequest>},
+      {"Verify", kUnary, kAtOnce, Parse<v1::VerifyRequest>},
       {"ListSolutions", kServerStream, kInJob, Parse<v1::ListSolutionsRequest>},
       {"Generate", kServerStream, kInJob, Parse<v1::GenerateRequest>},
       {"ListEngines", kUnary, kAlwaysAtOnce, Parse<v1::ListEnginesRequest>},

@@ -10,8 +10,6 @@
 namespace puzzle::daemon {
 namespace {
 
-// What an engine that promises an instant answer gets before the board goes to the queue after all.
-constexpr double kInstantSeconds = 0.002;
 // A search whose proof is estimated to take longer does not count as quick.
 constexpr double kQuickSeconds = 0.5;
 // An engine that plans by the clock may leave this share of its time unused.
@@ -66,6 +64,13 @@ std::optional<Answer> Search::TryInstantly() {
     TakeTurn({Role::kProver, Until::kTarget, kInstantSeconds}, nullptr);
   }
   return IsSettled() ? std::optional(SoFar()) : std::nullopt;
+}
+
+bool Search::IsInstant() {
+  if (!bounds_) return true;
+  ChooseEngines();
+  return prover_.estimate == 0 &&
+         context_.TryAdmit(LongestSolution(question_.board.size()), min_memory_, /*is_quick=*/true);
 }
 
 double Search::ExpectedSeconds() const {

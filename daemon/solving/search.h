@@ -9,6 +9,9 @@
 
 namespace puzzle::daemon {
 
+// What work that should be instant gets before it goes to the queue after all.
+inline constexpr double kInstantSeconds = 0.002;
+
 struct Question {
   Board board;
   Board goal;                      // Of the same size.
@@ -40,6 +43,9 @@ class Search {
   // The answer, if it takes only microseconds. For a thread that must not be held up. Throws as Run
   // does.
   std::optional<Answer> TryInstantly();
+  // Whether an engine promises such answers for this board. If so, its memory is set aside, and Run
+  // may be called outside a job.
+  bool IsInstant();
   // After TryInstantly: the work that the scheduler should expect of it.
   double ExpectedSeconds() const;
 

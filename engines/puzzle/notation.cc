@@ -10,6 +10,9 @@ namespace puzzle {
 namespace {
 
 constexpr std::array kDirections = {"up", "left", "right", "down"};
+constexpr std::array kArrows = {"↑", "←", "→", "↓", "⬆", "⬅", "➡", "⬇", "^", "<", ">", "v"};
+constexpr std::string_view kExpectedDirection =
+    "U, D, L, R or their words, or else only arrows (a count comes right after, as in R3)";
 
 // Walks a text of moves.
 class Cursor {
@@ -18,19 +21,17 @@ class Cursor {
 
   // Skips separators, and returns whether anything follows.
   bool Advance() {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    constexpr std::string_view kHardSpace = "\xC2\xA0";
-    constexpr std::string_view kSeparators = " \t\r\n,;[]()\"'";
+    constexpr std::string_view kSeparators = " \t\r\n,;[](){}\"'";
+    // A byte order mark, a hard space, and the sign that makes an arrow an emoji.
+    constexpr std::array kInvisibles = {"\uFEFF", "\u00A0", "\uFE0F"};
     while (at_ < text_.size()) {
       if (++steps_ % kStepsPerCheckpoint == 0) checkpoint_();
-      const std::string_view rest = text_.substr(at_);
-      if (absl::ascii_isalnum(rest[0])) return true;
-      const size_t skipped = rest.starts_with(kByteOrderMark)         ? kByteOrderMark.size()
-                             : rest.starts_with(kHardSpace)           ? kHardSpace.size()
-                             : kSeparators.find(rest[0]) != rest.npos ? 1
-                                                                      : 0;
-      if (skipped == 0) return true;
-      at_ += skipped;
+      if (absl::ascii_isalnum(text_[at_])) return true;
+      if (kSeparators.find(text_[at_]) != kSeparators.npos) {
+        ++at_;
+      } else if (std::ranges::none_of(kInvisibles, [&](const char* sign) { return Take(sign); })) {
+        return true;
+      }
     }
     return false;
   }
@@ -48,14 +49,29 @@ class Cursor {
   }
 
   Move Direction() {
-    const std::optional<Move> move = MoveFromLetter(absl::ascii_toupper(text_[at_]));
-    if (!move) Fail("U, D, L or R (a count goes right after its letter, as in R3)");
-    ++at_;
-    return *move;
+    const std::optional<Move> letter = MoveFromLetter(absl::ascii_toupper(text_[at_]));
+    // Between words, an arrow more likely separates than moves. So the two are never mixed.
+    (letter ? has_letters_ : has_arrows_) = true;
+    if (has_letters_ && has_arrows_) Fail(kExpectedDirection);
+    if (letter) {
+      if (!Take(kDirections[static_cast<int>(*letter)])) ++at_;
+      return *letter;
+    }
+    for (size_t i = 0; i < kArrows.size(); ++i) {
+      if (Take(kArrows[i])) return kMoves[i % kMoves.size()];
+    }
+    Fail(kExpectedDirection);
   }
 
  private:
   static constexpr int kStepsPerCheckpoint = 4096;
+
+  bool Take(std::string_view word) {
+    const std::string_view rest = text_.substr(at_, word.size());
+    const bool is_there = std::ranges::equal(rest, word, {}, absl::ascii_tolower);
+    if (is_there) at_ += word.size();
+    return is_there;
+  }
 
   [[noreturn]] void Fail(std::string_view expected) const {
     const unsigned char found = text_[at_];
@@ -69,6 +85,8 @@ class Cursor {
   Checkpoint checkpoint_;
   size_t at_ = 0;
   size_t steps_ = 0;
+  bool has_letters_ = false;
+  bool has_arrows_ = false;
 };
 
 void CheckCount(size_t moves) {

@@ -1,6 +1,7 @@
 // Moves as people write them.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -17,6 +18,15 @@ enum class Notation {
   kTile,     // The way that the tile goes: "ULU".
 };
 
+inline constexpr std::array<std::string_view, 3> kNotationNames = {"numbers", "blank", "tile"};
+
+// The value of `Enum` that has `name`, given the names of all its values in order.
+template <typename Enum>
+std::optional<Enum> FindName(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(Enum(found - names.begin()));
+}
+
 // Why a text cannot be read as moves. The message names the cause and the fix, in plain ASCII.
 class InvalidMoves : public std::invalid_argument {
  public:
@@ -31,9 +41,10 @@ struct Play {
   std::string illegal;  // Why the next move is illegal; empty if all are legal.
 };
 
-// Reads tile numbers, or letters in either case with optional counts ("R3" is "RRR"). White space,
-// commas, semicolons, brackets and quotes only separate. Without a notation, letters must be legal
-// in exactly one meaning. Throws InvalidMoves; an illegal move is a result, not an error.
+// Reads tile numbers, or directions: letters or words in either case, or else arrows, each with an
+// optional count ("R3" is "RRR"). White space, commas, semicolons, brackets and quotes only
+// separate. Without a notation, directions must be legal in exactly one meaning. Throws
+// InvalidMoves; an illegal move is a result, not an error.
 Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation,
                Checkpoint checkpoint = NoCheckpoint);
 

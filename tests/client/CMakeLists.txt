@@ -1,1 +1,1 @@
-puzzle_test(client_test SOURCES board_reader_test.cc output_test.cc LINKS client_text)
+puzzle_test(client_test SOURCES output_test.cc text_reader_test.cc LINKS client_text)

@@ -39,11 +39,10 @@ function(puzzle_fuzz name)
   set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz TIMEOUT 300)
 endfunction()
 
-set(input ${PROJECT_SOURCE_DIR}/client/input)
+file(GLOB readers ${PROJECT_SOURCE_DIR}/client/input/*.cc)
 puzzle_fuzz(boards
-  SOURCES boards.cc ${input}/board_reader.cc ${input}/extent.cc ${input}/line.cc ${input}/rows.cc
-          ${input}/splitter.cc
-  LINKS client_text puzzle_rules absl::strings fmt::fmt
+  SOURCES boards.cc ${readers}
+  LINKS client_text puzzle_rules absl::strings csv fmt::fmt
   RUNS 2000)
 
 puzzle_fuzz(moves

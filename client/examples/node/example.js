@@ -13,7 +13,10 @@ const protos = loadSync(files, {
   defaults: true,
 });
 const api = /** @type {any} */ (grpc.loadPackageDefinition(protos));
-const solver = new api.puzzle.v1.PuzzleSolver(process.argv[2], grpc.credentials.createInsecure());
+// Without this option, gRPC sends even loopback calls to the proxy that $http_proxy names.
+const solver = new api.puzzle.v1.PuzzleSolver(process.argv[2], grpc.credentials.createInsecure(), {
+  "grpc.enable_http_proxy": 0,
+});
 /** @type {(request: object, options?: grpc.CallOptions) => Promise<SolveResponse>} */
 const solve = promisify(solver.solve.bind(solver));
 

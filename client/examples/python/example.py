@@ -56,6 +56,7 @@ def error_details(solver: PuzzleSolverStub) -> None:
 
 
 if __name__ == "__main__":
-    with grpc.insecure_channel(sys.argv[1]) as channel:
+    # Without this option, gRPC sends even loopback calls to the proxy that $http_proxy names.
+    with grpc.insecure_channel(sys.argv[1], [("grpc.enable_http_proxy", 0)]) as channel:
         for show in solve, batch, progress, deadline, error_details:
             show(PuzzleSolverStub(channel))

@@ -1,76 +1,13 @@
-#include "client/input/board_reader.h"
-
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include <deque>
-#include <string>
-#include <vector>
-
-#include "engines/puzzle/goal.h"
-#include "engines/puzzle/random.h"
+// Plain text, by the grammar of docs/input.md.
+#include "tests/client/reading.h"
 
 namespace puzzle::cli {
 namespace {
 
-using testing::AllOf;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-using Results = std::vector<std::string>;
 
-constexpr const char* kNine = "2 3 5/1 0 4/7 8 6";
-constexpr const char* kOther = "1 2 3/4 6 8/7 5 0";
-constexpr const char* kSix = "4 0 2/5 1 3";
-constexpr const char* kSixteen = "1 2 3 4/5 0 6 8/9 10 7 11/13 14 15 12";
-
-// Gives its pieces one a call. An empty piece is a pause, which only endless patience outlasts.
-class Pieces : public Source {
- public:
-  explicit Pieces(std::deque<std::string> pieces) : pieces_(std::move(pieces)) {}
-
-  std::optional<std::string_view> Read(Patience patience) override {
-    for (; !pieces_.empty() && pieces_.front().empty(); pieces_.pop_front()) {
-      if (patience == Patience::kBrief) return std::nullopt;
-    }
-    if (pieces_.empty()) return "";
-    current_ = std::move(pieces_.front());
-    pieces_.pop_front();
-    return current_;
-  }
-
-  size_t left() const { return pieces_.size(); }
-
- private:
-  std::deque<std::string> pieces_;
-  std::string current_;
-};
-
-std::string Show(const Entry& entry) {
-  return entry.board ? entry.board->ToString() : std::to_string(entry.line) + ": " + entry.fault;
-}
-
-Results ReadAll(Source& source, std::optional<Size> size = {}) {
-  BoardReader reader(source, size);
-  Results results;
-  while (const auto entry = reader.Next()) results.push_back(Show(*entry));
-  return results;
-}
-
-Results Read(const std::string& text, std::optional<Size> size = {}) {
-  TextSource source(text);
-  return ReadAll(source, size);
-}
-
-void ExpectEach(const Results& texts, const Results& boards, std::optional<Size> size = {}) {
-  for (const std::string& text : texts) EXPECT_EQ(Read(text, size), boards) << text;
-}
-
-auto Fault(int line, const char* words) {
-  return AllOf(StartsWith(std::to_string(line) + ": "), HasSubstr(words));
-}
-
-TEST(BoardReader, ReadsRowsAndSeparators) {
+TEST(TextReader, ReadsRowsAndSeparators) {
   ExpectEach({"2 3 5\n1 0 4\n7 8 6", "2 3 5 / 1 0 4 / 7 8 6\n", "2 3 5 1 0 4 7 8 6",
               "2,3,5\r\n1,0,4\r\n7,8,6\r\n", "2 3 5\r1 0 4\r7 8 6\r", "2;3;5;1;0;4;7;8;6",
               "2 3 5; 1 0 4; 7 8 6;", "2 3 5 | 1 0 4 | 7 8 6", "2, 3, 5,\n1, 0, 4,\n7, 8, 6",
@@ -80,14 +17,14 @@ TEST(BoardReader, ReadsRowsAndSeparators) {
              {kNine});
 }
 
-TEST(BoardReader, ReadsEverySignForTheBlank) {
+TEST(TextReader, ReadsEverySignForTheBlank) {
   for (const char* sign : {"x",  "X", "_", "__", "-",    "--",   ".",   "*",     "?", "9",
                            "-1", "b", "B", "e",  "null", "None", "NaN", "blank", "□", "–"}) {
     EXPECT_THAT(Read(std::string("2 3 5\n1 ") + sign + " 4\n7 8 6"), ElementsAre(kNine)) << sign;
   }
 }
 
-TEST(BoardReader, ReadsSpreadsheets) {
+TEST(TextReader, ReadsSpreadsheets) {
   ExpectEach({"2\t3\t5\n1\t\t4\n7\t8\t6\n", "\uFEFF2,3,5\n1,,4\n7,8,6\n", "2,3,5,1,,4,7,8,6,",
               "sep=;\nMy game;;;;\n;;;;\n;2;3;5;\n;1;;4;\n;7;8;6;\n;;;;\n",
               "A,B,C\n2,3,5\n1,0,4\n7,8,6", "c1,c2,c3\n2,3,5\n1,0,4\n7,8,6",
@@ -108,7 +45,7 @@ TEST(BoardReader, ReadsSpreadsheets) {
   ExpectEach({",1,2,3", ",1\n2,3"}, {"0 1/2 3"});
 }
 
-TEST(BoardReader, ReadsDrawnBoards) {
+TEST(TextReader, ReadsDrawnBoards) {
   ExpectEach({"2 3 5\n1   4\n7 8 6", "+-------+\n| 2 3 5 |\n| 1 _ 4 |\n| 7 8 6 |\n+-------+\n",
               "| 2 | 3 | 5 |\n|---|---|---|\n| 1 |   | 4 |\n| 7 | 8 | 6 |",
               "┌───┬───┬───┐\n│ 2 │ 3 │ 5 │\n├───┼───┼───┤\n│ 1 │   │ 4 │\n├───┼───┼───┤\n"
@@ -116,7 +53,7 @@ TEST(BoardReader, ReadsDrawnBoards) {
              {kNine});
 }
 
-TEST(BoardReader, ReadsPackedDigits) {
+TEST(TextReader, ReadsPackedDigits) {
   ExpectEach({"235104786", "235194786", "2351x4786", "235\n104\n786", "235/1_4/786", "235 104 786",
               "3\n235\n104\n786"},
              {kNine});
@@ -127,7 +64,7 @@ TEST(BoardReader, ReadsPackedDigits) {
   ExpectEach({"3x2:402513", "402\n513"}, {kSix});
 }
 
-TEST(BoardReader, ReadsArrays) {
+TEST(TextReader, ReadsArrays) {
   ExpectEach({"[[4,0,2],[5,1,3]]", "[\n [\n  4,\n  null,\n  2\n ],\n [\n  5,\n  1,\n  3\n ]\n]\n",
               "board = np.array([[4, 0, 2],\n    [5, 1, 3]])", "[[4 0 2]\n [5 1 3]]",
               "((4, 0, 2), (5, 1, 3))", "[4, 0, 2]\n[5, 1, 3]", "[4 0 2; 5 1 3]",
@@ -143,7 +80,7 @@ TEST(BoardReader, ReadsArrays) {
              {kSix, kNine});
 }
 
-TEST(BoardReader, SkipsHeadingsAndComments) {
+TEST(TextReader, SkipsHeadingsAndComments) {
   ExpectEach(
       {"2\n2 3 5\n1 0 4\n7 8 6\n1 2 3\n4 6 8\n7 5 0\n", "100\n235104786\n123468750\n0\n",
        "3\n2 3 5 1 0 4 7 8 6\n3\n1 2 3 4 6 8 7 5 0", "2\n3 3\n235\n104\n786\n3 3\n123468750",
@@ -154,7 +91,7 @@ TEST(BoardReader, SkipsHeadingsAndComments) {
       {kNine, kOther});
 }
 
-TEST(BoardReader, TakesTheShapeFromASizeThenRowsThenASquare) {
+TEST(TextReader, TakesTheShapeFromASizeThenRowsThenASquare) {
   ExpectEach({"3x2:4,0,2,5,1,3", "3x2 4 0 2 5 1 3", "3x2\n4 0 2 5 1 3", "2 3\n4 0 2\n5 1 3",
               "3 2\n4 0 2\n5 1 3", "size: 3×2\n4 0 2 5 1 3"},
              {kSix});
@@ -170,7 +107,7 @@ TEST(BoardReader, TakesTheShapeFromASizeThenRowsThenASquare) {
              {kNine, "9 10 11/2 3 5/1 0 4/7 8 6"});
 }
 
-TEST(BoardReader, NamesTheLineAndTheCause) {
+TEST(TextReader, NamesTheLineAndTheCause) {
   EXPECT_THAT(Read("# x\n2 3 5\n1 0 4\n7 7 6"),
               ElementsAre(Fault(4, "7 appears twice and tile 8")));
   EXPECT_THAT(Read("3\n2 3 5\n1 0 4 9\n7 8 6"), ElementsAre(Fault(3, "has 4 cells")));
@@ -185,21 +122,21 @@ TEST(BoardReader, NamesTheLineAndTheCause) {
   EXPECT_THAT(Read("101x1:0"), ElementsAre(Fault(1, "from 1 to 100")));
 }
 
-TEST(BoardReader, SeesNoHoleInASingleSpace) {
+TEST(TextReader, SeesNoHoleInASingleSpace) {
   EXPECT_THAT(Read("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15\n"), ElementsAre(Fault(4, "3 cells")));
   EXPECT_THAT(Read("1 2 3 4\n5 6 7 8\n9 10 11\n13 14 15 12\n"), ElementsAre(Fault(3, "3 cells")));
   ExpectEach({" 1  2  3  4\n 5     6  8\n 9 10  7 11\n13 14 15 12"}, {kSixteen});
   ExpectEach({"  1\n3 2"}, {"0 1/3 2"});
 }
 
-TEST(BoardReader, DoesNotTakeAGoalForABoard) {
+TEST(TextReader, DoesNotTakeAGoalForABoard) {
   EXPECT_THAT(Read(R"({"goal": [[0,1],[2,3]], "start": [[1,0],[2,3]]})"),
               ElementsAre(Fault(1, "--goal"), "1 0/2 3"));
   EXPECT_THAT(Read("Start:\n1 0\n2 3\nGoal:\n0 1\n2 3\n"),
               ElementsAre("1 0/2 3", Fault(5, "--goal")));
 }
 
-TEST(BoardReader, RefusesToGuess) {
+TEST(TextReader, RefusesToGuess) {
   EXPECT_THAT(Read("1\n1"), testing::Each(HasSubstr("one cell is no board")));
   EXPECT_THAT(Read("1"), ElementsAre(Fault(1, "1x1:0")));
   EXPECT_THAT(Read("4 0 2 5 1 3"), ElementsAre(Fault(1, "3x2 or 2x3? Name the shape with --size")));
@@ -211,7 +148,7 @@ TEST(BoardReader, RefusesToGuess) {
   EXPECT_THAT(Read(kSix, {{2, 3}}), ElementsAre(Fault(1, "WIDTHxHEIGHT")));
 }
 
-TEST(BoardReader, KeepsABadBoardInItsPlace) {
+TEST(TextReader, KeepsABadBoardInItsPlace) {
   for (const char* good : {kNine, "2 3 5 1 0 4 7 8 6", "235104786", "[2,3,5,1,0,4,7,8,6]"}) {
     for (const std::string& bad :
          Results{"1 1 2/3 4 5/6 7 8", "1 1 2 3 4 5 6 7 8", "112345678", "1 2 3", "1 2", "7",
@@ -223,7 +160,7 @@ TEST(BoardReader, KeepsABadBoardInItsPlace) {
   }
 }
 
-TEST(BoardReader, RefusesHostileInputInSafeWords) {
+TEST(TextReader, RefusesHostileInputInSafeWords) {
   EXPECT_THAT(Read("1 2 \a\x1B\x9B/3 0 4"), ElementsAre(Fault(1, R"("\x07\x1b\x9b")")));
   EXPECT_THAT(Read(std::string(5000, '\0') + "\n1 0/3 2"),
               ElementsAre(Fault(1, "not a text file")));
@@ -231,61 +168,10 @@ TEST(BoardReader, RefusesHostileInputInSafeWords) {
 }
 
 // Looking far ahead again from each of its lines would take quadratic time.
-TEST(BoardReader, RefusesALongColumnAllAtOnce) {
+TEST(TextReader, RefusesALongColumnAllAtOnce) {
   std::string column;
   for (int tile = 1000; tile < 10'000; ++tile) column += std::to_string(tile) + "\n";
   EXPECT_THAT(Read(column, {{100, 100}}), ElementsAre(HasSubstr("10000 cells")));
-}
-
-TEST(BoardReader, AnswersBeforeMoreInputComes) {
-  for (const char* typed : {"2 3 5/1 0 4/7 8 6\n", "2 3 5\n1 0 4\n7 8 6\n", "235104786\n",
-                            "4 0 2\n5 1 3\n\n", "3x2:4 0 2 5 1 3\n", "1 1 2\n3 4 5\n\n"}) {
-    Pieces source({typed, "", kOther});
-    EXPECT_TRUE(BoardReader(source, {}).Next().has_value());
-    EXPECT_EQ(source.left(), 2) << typed;
-  }
-}
-
-TEST(BoardReader, WaitsForTheRestOfAGrid) {
-  Pieces source({"3\n", "", "1 0 3\n", "", "4 2 5\n", "", "7 8", "", " 6\n"});
-  EXPECT_THAT(ReadAll(source), ElementsAre("1 0 3/4 2 5/7 8 6"));
-}
-
-std::string Replace(std::string text, char from, const std::string& to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, 1, to);
-  }
-  return text;
-}
-
-// Boards near their goal are the hard case: their first rows are boards themselves.
-TEST(BoardReader, ReadsBackRandomBoardsInAnyLayoutAndAnyPieces) {
-  Random random(1);
-  for (int round = 0; round < 400; ++round) {
-    const int most = round % 40 == 0 ? kMaxSide - 1 : 9;
-    const Size size{2 + static_cast<int>(random.Below(most)),
-                    2 + static_cast<int>(random.Below(most))};
-    const Board goal = MakeGoal(size, static_cast<StandardGoal>(random.Below(3)));
-    Results boards;
-    std::string text;
-    const size_t layout = random.Below(5);
-    for (int i = 0; i < 3; ++i) {
-      const std::string line = boards.emplace_back(
-          (round % 2 ? RandomBoard(goal, random) : RandomWalk(goal, 6, random)).ToString());
-      const Results layouts = {line + "\n",
-                               Replace(line, '/', "\n") + (size.width > 2 ? "\n" : "\n\n"),
-                               Replace(Replace(line, ' ', "\t"), '/', "\r\n") + "\r\n\r\n",
-                               "[[" + Replace(Replace(line, ' ', ", "), '/', "], [") + "]]",
-                               size.ToString() + ":" + Replace(line, '/', " ") + "\n"};
-      text += layouts[layout];
-    }
-    std::deque<std::string> pieces;
-    for (size_t at = 0; at < text.size(); at += pieces.back().size()) {
-      pieces.push_back(text.substr(at, 1 + random.Below(20)));
-    }
-    Pieces source(std::move(pieces));
-    ASSERT_EQ(ReadAll(source), boards) << text.substr(0, 400);
-  }
 }
 
 }  // namespace

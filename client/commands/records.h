@@ -1,0 +1,72 @@
+// What solve, hint, verify and compare share: one row for each record of the input, in its order.
+#pragma once
+
+#include <chrono>
+
+#include "client/commands/inputs.h"
+#include "client/output/rows.h"
+#include "client/rpc/batch.h"
+
+namespace puzzle::cli {
+
+using TakeRecord = std::function<void(Record)>;
+
+class RecordCommand {
+ public:
+  // `columns` are those of CSV, but for the ones that every record has.
+  RecordCommand(Session& session, std::vector<Column> columns);
+  virtual ~RecordCommand() = default;
+
+  // Answers every record, says the notes, and returns the greatest status.
+  Exit Run();
+
+ protected:
+  // These two run on the reading thread. Ask gets a record with a board and a goal, and adds its
+  // jobs; if it throws UsageError, that is the record's fault.
+  virtual void Read(Source& source, Notes& notes, const TakeRecord& take);
+  virtual void Ask(Task& task) = 0;
+
+  // Prints a task whose jobs all have answers. If it throws UsageError, that is the record's fault.
+  virtual Exit Print(const Task& task) = 0;
+  // Adds any fields that a fault's row has for this command.
+  virtual void AddToFault(Json& /*json*/) {}
+  // Prints what follows the last record.
+  virtual void Finish() {}
+
+  // For a command that prints a task's only job, in the text form: its id and its board.
+  void DrawRecord(const Record& record);
+  // Notes that the board cannot reach its goal, if it can reach another.
+  void NoteUnsolvable(const Record& record);
+  bool is_for_programs() const {
+    return options_.form == Form::kJson || options_.form == Form::kCsv;
+  }
+
+  Session& session_;
+  const Options& options_;
+  Console& console_;
+  RowWriter rows_;
+  uint64_t records_ = 0;  // Printed, with the one at hand.
+
+ private:
+  Task Prepare(Record record);
+  bool PrintOrReport(const Task& task);
+  void Report(const Record& record, std::string_view fault);
+  void Show(double share, const v1::Progress* oldest);
+  void SayNotes(const Notes& input_notes);
+
+  const Goal goal_;
+  Notes notes_;
+  std::vector<Record> first_two_;
+  Exit status_ = Exit::kDone;
+  Clock::time_point busy_since_ = Clock::now();
+  Clock::time_point shown_at_;
+};
+
+// Adds `line`, and `id`, `board` and `goal` as far as the record has them. The default goal is left
+// out.
+void AddRecord(Json& json, const Record& record);
+
+// A line for people that names the record's goal.
+std::string GoalLine(const Record& record);
+
+}  // namespace puzzle::cli

@@ -1,0 +1,195 @@
+#include "client/input/board_text.h"
+
+#include <cmath>
+#include <deque>
+
+#include "client/failure.h"
+
+namespace puzzle::cli {
+namespace {
+
+using enum Cell::Kind;
+
+struct Row {
+  size_t width() const { return cells.size(); }
+
+  const Line* line;
+  std::vector<Cell> cells;
+};
+
+template <typename... Args>
+InvalidBoard Fault(int cell, fmt::format_string<Args...> format, Args&&... args) {
+  return InvalidBoard(fmt::format(format, std::forward<Args>(args)...), cell);
+}
+
+bool IsSquare(size_t count) { return std::sqrt(count) == std::floor(std::sqrt(count)); }
+
+// The column under `full` that `row`, which has one cell fewer, leaves visibly empty.
+std::optional<size_t> FindHole(const Row& row, const Row& full) {
+  if (full.cells.back().separator != ' ') return row.width();
+  const auto has_room = [&](const Cell& above) {  // For the tile, with a space on either side.
+    const std::string_view text = row.line->text;
+    const size_t begin = std::max(above.begin, 1U) - 1;
+    return above.end <= text.size() && text.find_first_not_of(' ', begin) > above.end;
+  };
+  const size_t hole = std::ranges::find_if(full.cells, has_room) - full.cells.begin();
+  return hole < full.width() ? std::optional(hole) : std::nullopt;
+}
+
+// For a board whose blank is not written: drops the empty fields around it, and leaves one where
+// a row is a cell short.
+void FindEmptyCell(std::vector<Row>& rows, Size size) {
+  const bool has_tail = rows[0].cells.back().empty();
+  bool has_margin = false;
+  for (; std::ranges::all_of(rows, [](const Row& row) { return row.cells[0].empty(); });
+       has_margin = true) {
+    for (Row& row : rows) row.cells.erase(row.cells.begin());
+  }
+  for (Row& row : rows) {
+    while (row.cells.back().empty()) row.cells.pop_back();
+  }
+  Row& row = *std::ranges::min_element(rows, {}, &Row::width);
+  const size_t wanted = row.width() + 1;
+  std::optional<size_t> hole;
+  if (rows.size() > 1 && std::ranges::count(rows, wanted, &Row::width) + 1 == std::ssize(rows)) {
+    hole = FindHole(row, rows[&row == rows.data() ? 1 : 0]);
+  } else if (rows.size() == 1 && (has_margin || has_tail) &&
+             (IsSquare(wanted) || std::cmp_equal(wanted, size.cells()))) {
+    hole = has_margin ? 0 : row.width();
+  }
+  if (hole) row.cells.insert(row.cells.begin() + *hole, Cell{});
+}
+
+// Gives 0 to the blank and 1 to the first tile, whichever way the input writes them.
+std::vector<uint32_t> NumberTiles(const std::vector<Row>& rows, Record& record) {
+  std::vector<Cell> cells;
+  for (const Row& row : rows) cells.insert(cells.end(), row.cells.begin(), row.cells.end());
+  const int letters = std::ranges::count(cells, kLetter, &Cell::kind);
+  std::vector<uint32_t> tiles;
+  for (const Row& row : rows) {
+    for (const Cell& cell : row.cells) {
+      // A letter is a tile only among others. Alone, B stands for "blank" and E for "empty".
+      const bool is_word = cell.kind == kWord || (cell.kind == kLetter && letters == 1);
+      if (is_word && cell.value != 0xB && cell.value != 0xE) {
+        throw Fault(tiles.size(),
+                    "{} is not a tile; write tiles as numbers, and the blank as 0 or with --blank",
+                    Quote(row.line->Text(cell)));
+      }
+      if (cell.empty()) record.notes.emplace_back("an empty cell is read as the blank");
+      tiles.push_back(is_word ? 0 : cell.value);
+    }
+  }
+  const int zeros = std::ranges::count(tiles, 0);
+  uint32_t& highest = *std::ranges::max_element(tiles);
+  if (zeros == 0 && highest == tiles.size() && rows[0].width() > 1) {
+    record.notes.push_back(fmt::format("read as the blank: {}", std::exchange(highest, 0)));
+  } else if (zeros == 2 && highest + 2 == tiles.size() &&
+             std::ranges::count(cells, kBlank, &Cell::kind) == 1) {
+    record.is_renumbered = true;
+    record.notes.emplace_back("the tiles count from 0, so each is read and printed one higher");
+    for (size_t i = 0; i < tiles.size(); ++i) tiles[i] += cells[i].kind != kBlank;
+  }
+  return tiles;
+}
+
+Size FindShape(const std::vector<Row>& rows, int count, Size size, Record& record) {
+  const Size shown(rows[rows.size() > 2 && rows[1].width() == rows[2].width()].width(),
+                   rows.size());
+  if (size.width == 0 && size.height > 0) size.width = count / size.height;
+  if (size.height == 0 && size.width > 0) size.height = count / size.width;
+  if (size != Size{} && shown.width == 1 && size.width > 1)
+    record.notes.emplace_back("a column is read as the tile in each cell, in reading order");
+  if (size != Size{} && std::min(shown.width, shown.height) > 1 && shown != size &&
+      shown.cells() == count) {
+    throw Fault(0, "the size is given as {}, but the rows make {}; a size is WIDTHxHEIGHT",
+                size.ToString(), shown.ToString());
+  }
+  if (size != Size{}) return size;
+  for (int cell = 0; const Row& row : rows) {
+    if (std::cmp_not_equal(row.width(), shown.width)) {
+      throw Fault(cell,
+                  "a row has {} cells, but another has {}; give every row the same number, with 0 "
+                  "for the blank",
+                  row.width(), shown.width);
+    }
+    cell += shown.width;
+  }
+  int side = std::sqrt(count);
+  if (shown.width == 1 && count >= kCellsOf3x3 && IsSquare(count)) {
+    const auto doubt =
+        fmt::format("it could be 1x{0} or {1}x{1}; name the shape with --size", count, side);
+    if (rows[0].line != rows[1].line) throw InvalidBoard(doubt);
+    record.notes.push_back("read as one column: " + doubt);
+  }
+  if (shown.height > 1 || IsSquare(count)) return shown.height > 1 ? shown : Size{side, side};
+  while (count % side != 0) --side;
+  throw Fault(0,
+              "{0} cells make no square; if none is missing, is it {1}x{2} or {2}x{1}? Name the "
+              "shape with --size, or separate the rows with /",
+              count, count / side, side);
+}
+
+}  // namespace
+
+Size Combine(Size a, Size b) {
+  const Size size{std::max(a.width, b.width), std::max(a.height, b.height)};
+  CheckedSize(std::max(size.width, 1), std::max(size.height, 1));
+  const auto agree = [](int x, int y) { return x == 0 || y == 0 || x == y; };
+  if (agree(a.width, b.width) && agree(a.height, b.height)) return size;
+  throw Fault(-1, "the size is given both as {} and as {}", a.ToString(), b.ToString());
+}
+
+bool IsPacked(const Line& line, Size size) {
+  return !line.packed.empty() && size.cells() <= kMaxPackedCells &&
+         (line.packed.size() > 2 || size.width == 0 || size.width == 2);
+}
+
+Record MakeBoard(std::span<const Line* const> lines, Size size) {
+  const auto first = std::ranges::find_if(lines, &Line::filled);
+  if (first == lines.end()) return {.fault = "the board is empty"};
+  Record record{.line = (*first)->number};
+  std::vector<Row> rows;
+  try {
+    for (const Line* line : lines) {
+      if (line->cells.size() > kMaxCellsInLine)
+        throw InvalidBoard("it has more cells than 100x100");
+      size = Combine(size, line->size);
+      for (std::span cells = line->Cells(IsPacked(**first, size)); !cells.empty();) {
+        const std::span row(cells.begin(),
+                            std::ranges::find(cells.subspan(1), '/', &Cell::separator));
+        if (!std::ranges::all_of(row, &Cell::empty))
+          rows.push_back({line, {row.begin(), row.end()}});
+        cells = cells.subspan(row.size());
+      }
+    }
+    const auto is_blank = [](const Cell& cell) { return cell.value == 0 && !cell.empty(); };
+    if (std::ranges::any_of(
+            rows, [&](const Row& row) { return std::ranges::any_of(row.cells, is_blank); })) {
+      for (Row& row : rows) std::erase_if(row.cells, std::mem_fn(&Cell::empty));
+    } else if (std::ranges::any_of(lines, &Line::hides_cells)) {
+      throw InvalidBoard("# starts a comment; if it is the blank, give --blank '#'");
+    } else {
+      FindEmptyCell(rows, size);
+    }
+    const std::vector<uint32_t> tiles = NumberTiles(rows, record);
+    record.board.emplace(FindShape(rows, tiles.size(), size, record), tiles);
+  } catch (const InvalidBoard& invalid) {
+    record = {.line = record.line, .fault = invalid.what()};
+    for (int i = 0, cell = invalid.cell(); cell >= 0; cell -= rows[i++].width())
+      record.line = rows[i].line->number;
+  }
+  return record;
+}
+
+Record ReadBoard(const std::string& text, const InputOptions& options) {
+  Source source(text, /*may_be_file=*/false);
+  std::deque<Line> lines;
+  std::vector<const Line*> pointers;
+  for (LineReader reader{source, options.blank}; source.Has(0);) {
+    if (lines.size() > kMaxCellsInLine) return {.fault = "the board has too many lines"};
+    pointers.push_back(&lines.emplace_back(reader.Next()));
+  }
+  return MakeBoard(pointers, options.size);
+}
+
+}  // namespace puzzle::cli

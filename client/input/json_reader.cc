@@ -1,0 +1,167 @@
+// Reads records from JSON and JSON Lines. An outer array of any length streams.
+#include <absl/strings/ascii.h>
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/writer.h>
+
+#include "client/failure.h"
+#include "client/input/board_text.h"
+
+namespace puzzle::cli {
+namespace {
+
+using rapidjson::Value;
+
+// RapidJSON's view of a source, which stays at its position. It ends where values nest too deep.
+struct Stream {
+  using Ch = char;
+  static constexpr int kMaxDepth = 32;
+
+  char Peek() const { return depth < kMaxDepth && source.Has(used) ? source.At(used) : '\0'; }
+  char Take() {
+    const char c = Peek();
+    is_in_string ^= c == '"' && !is_escaped;
+    is_escaped = c == '\\' && !is_escaped;
+    if (!is_in_string) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    ++used;
+    return c;
+  }
+  size_t Tell() const { return used; }
+  static char* PutBegin() { return nullptr; }
+  static void Put(char /*unused*/) {}
+  static size_t PutEnd(char* /*unused*/) { return 0; }
+
+  Source& source;
+  size_t used = 0;
+  int depth = 0;
+  bool is_in_string = false;
+  bool is_escaped = false;
+};
+
+std::span<const Value> Elements(const Value& value) {
+  return value.IsArray() ? std::span(value.Begin(), value.End()) : std::span(&value, 1);
+}
+
+bool HasObjects(const Value& value) {
+  return value.IsObject() || (value.IsArray() && std::ranges::any_of(Elements(value), HasObjects));
+}
+
+std::string TextOf(const Value& value) {
+  if (value.IsString()) return {value.GetString(), value.GetStringLength()};
+  if (value.IsNull() || HasObjects(value)) return value.IsNull() ? "" : "object";
+  rapidjson::StringBuffer text;
+  rapidjson::Writer writer(text);
+  value.Accept(writer);
+  return text.GetString();
+}
+
+// Whether `value` is a record, a list of boards, or holds either.
+bool HoldsRecords(const Value& value, const InputOptions& options) {
+  for (size_t i = 0; value.IsObject() && i < value.MemberCount(); ++i) {
+    const auto& [name, item] = value.MemberBegin()[i];
+    if (RoleOf(name.GetString(), i, options) == Role::kBoard || HoldsRecords(item, options))
+      return true;
+  }
+  return value.IsArray() && std::ranges::any_of(Elements(value), [&](const Value& element) {
+           if (HasObjects(element)) return HoldsRecords(element, options);
+           const std::optional<Board> board = ReadBoard(TextOf(element), options).board;
+           return board && board->size().cells() > 4;  // Four cells are more likely a row.
+         });
+}
+
+// Reads a record, or else the records within it. Those inherit the `outer` fields.
+void Read(const Value& value, std::span<const Field> outer, const Reader& reader) {
+  std::vector<Field> fields;
+  if (!value.IsObject()) fields.push_back({"board", Role::kBoard, TextOf(value)});
+  const size_t members = value.IsObject() ? value.MemberCount() : 0;
+  for (size_t i = 0; i < members; ++i) {
+    const auto& [name, item] = value.MemberBegin()[i];
+    const Role role = item.IsNull() ? Role::kNone : RoleOf(name.GetString(), i, reader.options);
+    fields.push_back({name.GetString(), role, TextOf(item), item.IsNumber()});
+  }
+  for (const Field& field : outer) {
+    if (std::ranges::count(fields, field.role, &Field::role) == 0) fields.push_back(field);
+  }
+  Record record = MakeRecord(fields, reader.source.line(), reader.options);
+  const bool is_named = std::ranges::count(fields, Role::kBoard, &Field::role) > 0;
+  std::vector<const Value*> holders;
+  for (size_t i = 0; i < members && !record.board; ++i) {
+    const Value& item = value.MemberBegin()[i].value;
+    if (fields[i].role != (is_named ? Role::kBoard : Role::kNone) ||
+        !HoldsRecords(item, reader.options))
+      continue;
+    holders.push_back(&item);
+    fields[i].text.clear();
+  }
+  // Two lists of bare boards may be starts and their goals.
+  const bool is_doubtful =
+      std::ranges::count_if(holders, [](auto* list) { return !HasObjects(*list); }) > 1;
+  if (is_doubtful) record.fault = "several fields list boards; name one with --column";
+  if (is_doubtful || holders.empty()) return reader.take(std::move(record), Role::kNone);
+  std::erase_if(fields, [&](const Field& field) {
+    const bool is_shared = field.role >= Role::kGoal || (is_named && field.role == Role::kId);
+    if (!is_shared && !field.text.empty())
+      reader.notes.Add(record.line, "ignored around the records: " + Quote(field.name));
+    return !is_shared;
+  });
+  for (const Value* holder : holders) {
+    for (const Value& inner : Elements(*holder)) Read(inner, fields, reader);
+  }
+}
+
+// The offset of the first byte from `at` on that is not in `skipped`, within a few lines.
+size_t Pass(Source& source, size_t at, std::string_view skipped) {
+  constexpr size_t kMaxOffset = 256;
+  while (at < kMaxOffset && source.Has(at) && skipped.find(source.At(at)) != skipped.npos) ++at;
+  return at;
+}
+
+}  // namespace
+
+// Arrays of numbers are plain text too, so this looks for an object, or boards as a list of
+// strings.
+bool StartsJson(Source& source) {
+  const size_t start = Pass(source, 0, " \t");
+  size_t at = source.At(start) == '[' ? Pass(source, start, "[ \t\n") : start;
+  if (source.At(at) == '{') return source.At(Pass(source, at + 1, " \t\n")) == '"';
+  if (at == start || source.At(at) != '"') return false;
+  int digits = 0;
+  for (char c = 0; (c = source.At(++at)) != '"' && c != '\n';) {
+    if (c == '/' || (digits += absl::ascii_isdigit(c)) == kCellsOf3x3 - 1) return true;
+  }
+  return false;
+}
+
+void ReadJson(const Reader& reader) {
+  constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag |
+                              rapidjson::kParseTrailingCommasFlag | rapidjson::kParseCommentsFlag |
+                              rapidjson::kParseNanAndInfFlag;
+  Source& source = reader.source;
+  for (size_t indent = Pass(source, 0, " \t"); source.Has(0);) {
+    const char c = source.At(0);
+    if (absl::ascii_isspace(c) || c == ',' || c == ']' || (c == '[' && StartsJson(source))) {
+      source.Skip(1);
+      if (c == '\n') indent = Pass(source, 0, " \t");
+    } else if (c == '#' || (c == '/' && source.At(1) == '/')) {
+      source.Skip(source.Line().size());
+    } else {
+      Stream stream{source};
+      rapidjson::Document document;
+      if (!document.ParseStream<kFlags>(stream).HasParseError()) {
+        Read(document, {}, reader);
+        source.Skip(stream.used);
+        continue;
+      }
+      reader.take({.line = source.line(),
+                   .fault = fmt::format("the record is not valid JSON: {}",
+                                        GetParseError_En(document.GetParseError()))},
+                  Role::kNone);
+      // Its other lines are indented further, or start with a key or a closing brace.
+      do source.Skip(source.Line().size() + 1);
+      while (source.Has(0) && (Pass(source, 0, " \t") > indent || source.At(indent) == '}' ||
+                               (c == '{' && source.At(indent) == '"')));
+    }
+  }
+}
+
+}  // namespace puzzle::cli

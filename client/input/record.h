@@ -1,0 +1,75 @@
+// Reads the records of an input, in any of the formats of docs/input.md.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "client/input/source.h"
+#include "client/notes.h"
+#include "engines/puzzle/goal.h"
+#include "engines/puzzle/notation.h"
+
+namespace puzzle::cli {
+
+using Goal = std::variant<StandardGoal, Board>;
+
+// A board with what belongs to it, or else a fault in its place.
+struct Record {
+  uint64_t line = 0;  // Where it starts, or where its board goes wrong.
+  std::optional<Board> board;
+  std::string fault;  // The cause and the fix.
+  std::string id;     // Empty for none.
+  bool id_is_number = false;
+  bool has_own_goal = false;  // For a command to set, before it fills in its default.
+  std::optional<Goal> goal;
+  std::optional<std::string> moves;
+  std::optional<Notation> notation;
+  bool is_renumbered = false;      // Whether the input counted the tiles from 0.
+  std::vector<std::string> notes;  // What was assumed or skipped in reading it.
+};
+
+struct InputOptions {
+  Size size;           // Of every board. A side that is not stated is 0.
+  std::string blank;   // One more sign for the blank.
+  std::string column;  // The board's field, by name or by number.
+  bool pairs = false;
+  bool is_goal = false;  // Whether the input is a goal, which may then be labelled as one.
+};
+
+// Passes each record to `take`, in order, and holds only a few. Throws as the source and `take` do.
+void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
+                 const std::function<void(Record)>& take);
+
+// The rest is for the three readers.
+
+// What a name says that a value is. A start is a board that its goal may stand beside.
+enum class Role { kNone, kId, kBoard, kStart, kGoal, kMoves, kNotation, kWidth, kHeight, kSize };
+Role RoleOf(std::string_view name);
+// The role of a record's field, counted from 0, of which --column may have the last word.
+Role RoleOf(std::string_view name, size_t index, const InputOptions& options);
+
+// A value in a JSON object, or in a row of a table. An array is its JSON text.
+struct Field {
+  std::string_view name;
+  Role role = Role::kNone;
+  std::string text;
+  bool is_number = false;
+};
+Record MakeRecord(std::span<const Field> fields, uint64_t line, InputOptions options);
+
+struct Reader {
+  Source& source;
+  const InputOptions& options;
+  Notes& notes;
+  std::function<void(Record, Role)> take;  // The role is kStart, kGoal or kNone.
+};
+
+// Plain text is read up to where another format starts. The others are then read to the end.
+void ReadText(const Reader& reader);
+bool StartsJson(Source& source);
+void ReadJson(const Reader& reader);
+bool StartsTable(std::string_view line, const InputOptions& options);
+void ReadTable(const Reader& reader);
+
+}  // namespace puzzle::cli

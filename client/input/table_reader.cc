@@ -1,0 +1,142 @@
+// Reads records from CSV and TSV with a header, and from any table whose board --column names.
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <csv.h>
+
+#include <cmath>
+
+#include "client/failure.h"
+#include "client/input/board_text.h"
+
+namespace puzzle::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+struct Layout {
+  char delimiter;
+  size_t board;  // The board's first column.
+  Row header;    // Empty without one.
+};
+
+// Nothing if a quote is not closed or, with CSV_STRICT, is misplaced.
+std::optional<Row> Split(std::string_view text, char delimiter, unsigned char strictness = 0) {
+  const auto add = [](void* field, size_t size, void* row) {
+    static_cast<Row*>(row)->emplace_back(size > 0 ? static_cast<const char*>(field) : "", size);
+  };
+  Row row;
+  csv_parser parser;
+  csv_init(&parser, strictness);
+  csv_set_delim(&parser, delimiter);
+  bool is_read = csv_parse(&parser, text.data(), text.size(), add, nullptr, &row) == text.size();
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  is_read &= csv_fini(&parser, add, nullptr, &row) == 0;
+  csv_free(&parser);
+  if (delimiter == ' ') std::erase(row, "");
+  return is_read ? std::optional(std::move(row)) : std::nullopt;
+}
+
+// Joins a board that has a column for each cell into its first column. Returns how many it had.
+size_t JoinBoard(Row& row, size_t column, Size size) {
+  constexpr size_t kLongestCell = 4;
+  const auto first = row.begin() + std::min(column, row.size());
+  const int cells =
+      std::find_if(first, row.end(),
+                   [](const std::string& field) { return field.size() > kLongestCell; }) -
+      first;
+  const int side = std::max<int>(3, std::sqrt(cells));
+  const int span = size.cells() > 0 ? size.cells() : side * side;
+  if (cells < span) return 1;
+  *first = absl::StrJoin(first, first + span, ",");
+  row.erase(first + 1, first + span);
+  return span;
+}
+
+bool IsData(const std::string& field) {
+  return ParseNumber(field) || std::ranges::count_if(field, absl::ascii_isdigit) >= kCellsOf3x3 - 1;
+}
+
+// The layout of a table whose first row is `line`: a header or, with --column N, a record.
+std::optional<Layout> FindLayout(std::string_view line, const InputOptions& options) {
+  for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
+    Row row = Split(line.substr(0, 1 << 20), delimiter).value_or(Row());
+    size_t board = 0;
+    while (board < row.size() && RoleOf(row[board], board, options) != Role::kBoard) ++board;
+    if (board == row.size() || line.starts_with('#') || (row.size() == 1 && delimiter != ' '))
+      continue;
+    // Words between spaces are a title, unless --column names one.
+    const bool may_be_title =
+        row.size() - std::ranges::count(row, "") < 2 ||
+        (delimiter == ' ' && (options.column.empty() || ParseNumber(options.column)));
+    if (std::ranges::none_of(row, IsData) && !may_be_title) return Layout{delimiter, board, row};
+    JoinBoard(row, board, options.size);
+    const auto found =
+        ParseNumber(options.column) ? ReadBoard(row[board], options).board : std::nullopt;
+    if (found && found->size().cells() > 4) return Layout{delimiter, board};
+  }
+  return std::nullopt;
+}
+
+// Takes the next row. A field in quotes may hold a grid, so the row may have several lines.
+std::optional<Row> TakeRow(Source& source, char delimiter) {
+  std::string text(source.Line());
+  const size_t first_line = text.size();
+  std::optional<Row> row = Split(text, delimiter);
+  for (int lines = 0; !row && lines < 2 * kMaxSide && std::ranges::count(text, '"') % 2 == 1;
+       ++lines) {
+    text += '\n' + std::string(source.Line(text.size() + 1));
+  }
+  if (!row) row = Split(text, delimiter, CSV_STRICT);
+  source.Skip((row ? text.size() : first_line) + 1);
+  return row;
+}
+
+Record ReadRow(Row row, uint64_t line, const Layout& layout, const InputOptions& options) {
+  Row names = layout.header;
+  const bool has_a_name_a_field = row.size() == names.size();
+  const size_t span =
+      has_a_name_a_field && options.column.empty() ? 1 : JoinBoard(row, layout.board, options.size);
+  if (has_a_name_a_field)
+    names.erase(names.begin() + layout.board + 1, names.begin() + layout.board + span);
+  while (row.size() > names.size() && row.back().empty()) row.pop_back();
+  const bool fits = names.empty() || row.size() == names.size();
+  names.resize(row.size(), "unnamed");
+  std::vector<Field> fields;
+  for (size_t i = 0; i < row.size(); ++i) {
+    const bool is_escaped = row[i].starts_with('\'') && LooksLikeFormula(row[i]);
+    fields.push_back({names[i], RoleOf(names[i], i, options), row[i].substr(is_escaped)});
+  }
+  Record record = MakeRecord(fields, line, options);
+  if (fits) return record;
+  return {line, std::nullopt, "the row and the header differ in their number of fields", record.id};
+}
+
+}  // namespace
+
+bool StartsTable(std::string_view line, const InputOptions& options) {
+  return FindLayout(line, options).has_value();
+}
+
+void ReadTable(const Reader& reader) {
+  Source& source = reader.source;
+  Layout layout = *FindLayout(source.Line(), reader.options);
+  while (source.Has(0)) {
+    const uint64_t line = source.line();
+    const std::string_view text = source.Line();
+    // Files that were joined have several headers.
+    const bool may_be_header =
+        !layout.header.empty() && text.find(layout.header[layout.board]) != text.npos;
+    const auto found = may_be_header ? FindLayout(text, reader.options) : std::nullopt;
+    const bool is_header = found && !found->header.empty();
+    if (is_header) layout = *found;
+    if (is_header || text.starts_with("# ") || std::ranges::none_of(text, absl::ascii_isalnum)) {
+      source.Skip(text.size() + 1);
+    } else if (std::optional<Row> row = TakeRow(source, layout.delimiter)) {
+      reader.take(ReadRow(std::move(*row), line, layout, reader.options), Role::kNone);
+    } else {
+      reader.take({.line = line, .fault = "a quote is not closed"}, Role::kNone);
+    }
+  }
+}
+
+}  // namespace puzzle::cli
