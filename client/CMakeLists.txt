@@ -7,7 +7,7 @@ set_target_properties(csv PROPERTIES IMPORTED_LOCATION ${CSV_LIBRARY})
 puzzle_library(client_text
   SOURCES
     failure.cc
-    input/board_text.cc input/json_reader.cc input/line.cc input/record.cc input/source.cc
+    input/board_text.cc input/json_reader.cc input/line.cc input/reader.cc input/source.cc
     input/table_reader.cc input/text_reader.cc
     output/console.cc output/drawing.cc output/rows.cc output/svg.cc output/words.cc
   LINKS puzzle_address puzzle_rules absl::strings csv fmt::fmt)

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/failure.h"
-#include "client/input/record.h"
+#include "client/input/reader.h"
 
 namespace puzzle::cli {
 

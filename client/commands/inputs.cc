@@ -62,7 +62,10 @@ std::string ReadMoveText(const std::string& argument) {
   if (argument.find_first_of("./") != std::string::npos && !NamesFile(argument)) {
     throw UsageError(Quote(argument) + " is neither a file nor moves");
   }
-  return ReadAll(argument);
+  Source source(argument);
+  std::string text;
+  while (source.Has(text.size())) text += source.At(text.size());
+  return text;
 }
 
 Play PlayMoves(const Record& record, std::string_view text, std::optional<Notation> notation) try {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/commands/commands.h"
-#include "client/input/record.h"
+#include "client/input/reader.h"
 #include "proto/messages.h"
 
 namespace puzzle::cli {

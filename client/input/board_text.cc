@@ -9,6 +9,7 @@ namespace puzzle::cli {
 namespace {
 
 using enum Cell::Kind;
+using std::ranges::all_of, std::ranges::any_of, std::ranges::count;
 
 struct Row {
   size_t width() const { return cells.size(); }
@@ -17,12 +18,7 @@ struct Row {
   std::vector<Cell> cells;
 };
 
-template <typename... Args>
-InvalidBoard Fault(int cell, fmt::format_string<Args...> format, Args&&... args) {
-  return InvalidBoard(fmt::format(format, std::forward<Args>(args)...), cell);
-}
-
-bool IsSquare(size_t count) { return std::sqrt(count) == std::floor(std::sqrt(count)); }
+bool IsSquare(size_t cells) { return std::sqrt(cells) == std::floor(std::sqrt(cells)); }
 
 // The column under `full` that `row`, which has one cell fewer, leaves visibly empty.
 std::optional<size_t> FindHole(const Row& row, const Row& full) {
@@ -41,8 +37,7 @@ std::optional<size_t> FindHole(const Row& row, const Row& full) {
 void FindEmptyCell(std::vector<Row>& rows, Size size) {
   const bool has_tail = rows[0].cells.back().empty();
   bool has_margin = false;
-  for (; std::ranges::all_of(rows, [](const Row& row) { return row.cells[0].empty(); });
-       has_margin = true) {
+  for (; all_of(rows, [](const Row& row) { return row.cells[0].empty(); }); has_margin = true) {
     for (Row& row : rows) row.cells.erase(row.cells.begin());
   }
   for (Row& row : rows) {
@@ -50,11 +45,11 @@ void FindEmptyCell(std::vector<Row>& rows, Size size) {
   }
   Row& row = *std::ranges::min_element(rows, {}, &Row::width);
   const size_t wanted = row.width() + 1;
+  const bool is_a_size = IsSquare(wanted) || std::cmp_equal(wanted, size.cells());
   std::optional<size_t> hole;
-  if (rows.size() > 1 && std::ranges::count(rows, wanted, &Row::width) + 1 == std::ssize(rows)) {
+  if (rows.size() > 1 && count(rows, wanted, &Row::width) + 1 == std::ssize(rows)) {
     hole = FindHole(row, rows[&row == rows.data() ? 1 : 0]);
-  } else if (rows.size() == 1 && (has_margin || has_tail) &&
-             (IsSquare(wanted) || std::cmp_equal(wanted, size.cells()))) {
+  } else if (rows.size() == 1 && (has_margin || has_tail) && is_a_size) {
     hole = has_margin ? 0 : row.width();
   }
   if (hole) row.cells.insert(row.cells.begin() + *hole, Cell{});
@@ -64,27 +59,24 @@ void FindEmptyCell(std::vector<Row>& rows, Size size) {
 std::vector<uint32_t> NumberTiles(const std::vector<Row>& rows, Record& record) {
   std::vector<Cell> cells;
   for (const Row& row : rows) cells.insert(cells.end(), row.cells.begin(), row.cells.end());
-  const int letters = std::ranges::count(cells, kLetter, &Cell::kind);
+  const int letters = count(cells, kLetter, &Cell::kind);
   std::vector<uint32_t> tiles;
   for (const Row& row : rows) {
     for (const Cell& cell : row.cells) {
       // A letter is a tile only among others. Alone, B stands for "blank" and E for "empty".
       const bool is_word = cell.kind == kWord || (cell.kind == kLetter && letters == 1);
       if (is_word && cell.value != 0xB && cell.value != 0xE) {
-        throw Fault(tiles.size(),
-                    "{} is not a tile; write tiles as numbers, and the blank as 0 or with --blank",
-                    Quote(row.line->Text(cell)));
+        throw InvalidBoard(Quote(row.line->Text(cell)) + " is not a tile's number", tiles.size());
       }
       if (cell.empty()) record.notes.emplace_back("an empty cell is read as the blank");
       tiles.push_back(is_word ? 0 : cell.value);
     }
   }
-  const int zeros = std::ranges::count(tiles, 0);
+  const int zeros = count(tiles, 0);
   uint32_t& highest = *std::ranges::max_element(tiles);
   if (zeros == 0 && highest == tiles.size() && rows[0].width() > 1) {
     record.notes.push_back(fmt::format("read as the blank: {}", std::exchange(highest, 0)));
-  } else if (zeros == 2 && highest + 2 == tiles.size() &&
-             std::ranges::count(cells, kBlank, &Cell::kind) == 1) {
+  } else if (zeros == 2 && highest + 2 == tiles.size() && count(cells, kBlank, &Cell::kind) == 1) {
     record.is_renumbered = true;
     record.notes.emplace_back("the tiles count from 0, so each is read and printed one higher");
     for (size_t i = 0; i < tiles.size(); ++i) tiles[i] += cells[i].kind != kBlank;
@@ -92,41 +84,34 @@ std::vector<uint32_t> NumberTiles(const std::vector<Row>& rows, Record& record) 
   return tiles;
 }
 
-Size FindShape(const std::vector<Row>& rows, int count, Size size, Record& record) {
-  const Size shown(rows[rows.size() > 2 && rows[1].width() == rows[2].width()].width(),
-                   rows.size());
-  if (size.width == 0 && size.height > 0) size.width = count / size.height;
-  if (size.height == 0 && size.width > 0) size.height = count / size.width;
-  if (size != Size{} && shown.width == 1 && size.width > 1)
-    record.notes.emplace_back("a column is read as the tile in each cell, in reading order");
-  if (size != Size{} && std::min(shown.width, shown.height) > 1 && shown != size &&
-      shown.cells() == count) {
-    throw Fault(0, "the size is given as {}, but the rows make {}; a size is WIDTHxHEIGHT",
-                size.ToString(), shown.ToString());
+Size FindShape(const std::vector<Row>& rows, int cells, Size size, Record& record) {
+  const bool is_first_odd = rows.size() > 2 && rows[1].width() == rows[2].width();
+  const Size shown(rows[is_first_odd ? 1 : 0].width(), rows.size());
+  if (size.width == 0 && size.height > 0) size.width = cells / size.height;
+  if (size.height == 0 && size.width > 0) size.height = cells / size.width;
+  if (size != Size{}) {
+    if (shown.width == 1 && size.width > 1) record.notes.emplace_back("read as each cell's tile");
+    // Cells may be wrapped over lines in any way, but one that swaps the sides.
+    const bool is_turned = shown == Size{size.height, size.width};
+    const bool is_wrapped = rows[0].line->number != rows.back().line->number && !is_turned;
+    if (is_wrapped || std::min(shown.width, shown.height) == 1) return size;
+    return shown.cells() == cells ? Combine(size, shown) : size;
   }
-  if (size != Size{}) return size;
-  for (int cell = 0; const Row& row : rows) {
-    if (std::cmp_not_equal(row.width(), shown.width)) {
-      throw Fault(cell,
-                  "a row has {} cells, but another has {}; give every row the same number, with 0 "
-                  "for the blank",
-                  row.width(), shown.width);
-    }
-    cell += shown.width;
+  for (int i = 0; i < shown.height; ++i) {
+    if (std::cmp_equal(rows[i].width(), shown.width)) continue;
+    const auto fault = fmt::format("a row has {} cells, another {}", rows[i].width(), shown.width);
+    throw InvalidBoard(fault, i * shown.width);
   }
-  int side = std::sqrt(count);
-  if (shown.width == 1 && count >= kCellsOf3x3 && IsSquare(count)) {
-    const auto doubt =
-        fmt::format("it could be 1x{0} or {1}x{1}; name the shape with --size", count, side);
+  int side = std::sqrt(cells);
+  if (shown.width == 1 && cells >= kCellsOf3x3 && IsSquare(cells)) {
+    const auto doubt = fmt::format("is it 1x{0} or {1}x{1}? Say which with --size", cells, side);
     if (rows[0].line != rows[1].line) throw InvalidBoard(doubt);
     record.notes.push_back("read as one column: " + doubt);
   }
-  if (shown.height > 1 || IsSquare(count)) return shown.height > 1 ? shown : Size{side, side};
-  while (count % side != 0) --side;
-  throw Fault(0,
-              "{0} cells make no square; if none is missing, is it {1}x{2} or {2}x{1}? Name the "
-              "shape with --size, or separate the rows with /",
-              count, count / side, side);
+  if (shown.height > 1 || IsSquare(cells)) return shown.height > 1 ? shown : Size{side, side};
+  while (cells % side != 0) --side;
+  const auto advice = fmt::format("{0}x{1} or {1}x{0}? Say which with --size", cells / side, side);
+  throw InvalidBoard(fmt::format("{} cells make no square; is it {}", cells, advice));
 }
 
 }  // namespace
@@ -136,12 +121,11 @@ Size Combine(Size a, Size b) {
   CheckedSize(std::max(size.width, 1), std::max(size.height, 1));
   const auto agree = [](int x, int y) { return x == 0 || y == 0 || x == y; };
   if (agree(a.width, b.width) && agree(a.height, b.height)) return size;
-  throw Fault(-1, "the size is given both as {} and as {}", a.ToString(), b.ToString());
+  throw InvalidBoard(a.ToString() + " is given as WIDTHxHEIGHT, but the board is " + b.ToString());
 }
 
 bool IsPacked(const Line& line, Size size) {
-  return !line.packed.empty() && size.cells() <= kMaxPackedCells &&
-         (line.packed.size() > 2 || size.width == 0 || size.width == 2);
+  return size.cells() <= kMaxPackedCells && line.packed.size() > (size.width > 2 ? 2U : 0U);
 }
 
 Record MakeBoard(std::span<const Line* const> lines, Size size) {
@@ -151,22 +135,19 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
   std::vector<Row> rows;
   try {
     for (const Line* line : lines) {
-      if (line->cells.size() > kMaxCellsInLine)
-        throw InvalidBoard("it has more cells than 100x100");
+      if (line->cells.size() > kMaxCellsInLine) throw InvalidBoard("it is larger than 100x100");
       size = Combine(size, line->size);
       for (std::span cells = line->Cells(IsPacked(**first, size)); !cells.empty();) {
-        const std::span row(cells.begin(),
-                            std::ranges::find(cells.subspan(1), '/', &Cell::separator));
-        if (!std::ranges::all_of(row, &Cell::empty))
-          rows.push_back({line, {row.begin(), row.end()}});
+        const auto end = std::ranges::find(cells.subspan(1), '/', &Cell::separator);
+        const std::vector row(cells.begin(), end);
+        if (!all_of(row, &Cell::empty)) rows.push_back({line, row});
         cells = cells.subspan(row.size());
       }
     }
     const auto is_blank = [](const Cell& cell) { return cell.value == 0 && !cell.empty(); };
-    if (std::ranges::any_of(
-            rows, [&](const Row& row) { return std::ranges::any_of(row.cells, is_blank); })) {
+    if (any_of(rows, [&](const Row& row) { return any_of(row.cells, is_blank); })) {
       for (Row& row : rows) std::erase_if(row.cells, std::mem_fn(&Cell::empty));
-    } else if (std::ranges::any_of(lines, &Line::hides_cells)) {
+    } else if (any_of(lines, &Line::hides_cells)) {
       throw InvalidBoard("# starts a comment; if it is the blank, give --blank '#'");
     } else {
       FindEmptyCell(rows, size);

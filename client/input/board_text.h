@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/input/line.h"
-#include "client/input/record.h"
+#include "client/input/reader.h"
 
 namespace puzzle::cli {
 

@@ -10,7 +10,11 @@
 namespace puzzle::cli {
 namespace {
 
-using rapidjson::Value;
+using enum Role;
+using rapidjson::Value, std::ranges::any_of, std::ranges::count;
+
+constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag |
+                            rapidjson::kParseTrailingCommasFlag | rapidjson::kParseCommentsFlag;
 
 // RapidJSON's view of a source, which stays at its position. It ends where values nest too deep.
 struct Stream {
@@ -43,7 +47,7 @@ std::span<const Value> Elements(const Value& value) {
 }
 
 bool HasObjects(const Value& value) {
-  return value.IsObject() || (value.IsArray() && std::ranges::any_of(Elements(value), HasObjects));
+  return value.IsObject() || (value.IsArray() && any_of(Elements(value), HasObjects));
 }
 
 std::string TextOf(const Value& value) {
@@ -59,54 +63,64 @@ std::string TextOf(const Value& value) {
 bool HoldsRecords(const Value& value, const InputOptions& options) {
   for (size_t i = 0; value.IsObject() && i < value.MemberCount(); ++i) {
     const auto& [name, item] = value.MemberBegin()[i];
-    if (RoleOf(name.GetString(), i, options) == Role::kBoard || HoldsRecords(item, options))
-      return true;
+    if (RoleOf(name.GetString(), i, options) == kBoard || HoldsRecords(item, options)) return true;
   }
-  return value.IsArray() && std::ranges::any_of(Elements(value), [&](const Value& element) {
-           if (HasObjects(element)) return HoldsRecords(element, options);
-           const std::optional<Board> board = ReadBoard(TextOf(element), options).board;
-           return board && board->size().cells() > 4;  // Four cells are more likely a row.
-         });
+  const auto is_record = [&](const Value& element) {
+    if (HasObjects(element) || element.IsNumber()) return HoldsRecords(element, options);
+    const std::optional<Board> board = ReadBoard(TextOf(element), options).board;
+    return board && board->size().cells() > 4;  // Four cells are more likely a row.
+  };
+  return value.IsArray() && any_of(Elements(value), is_record);
 }
 
 // Reads a record, or else the records within it. Those inherit the `outer` fields.
 void Read(const Value& value, std::span<const Field> outer, const Reader& reader) {
+  const InputOptions& options = reader.options;
   std::vector<Field> fields;
-  if (!value.IsObject()) fields.push_back({"board", Role::kBoard, TextOf(value)});
+  if (!value.IsObject()) fields.push_back({"board", kBoard, TextOf(value)});
   const size_t members = value.IsObject() ? value.MemberCount() : 0;
   for (size_t i = 0; i < members; ++i) {
     const auto& [name, item] = value.MemberBegin()[i];
-    const Role role = item.IsNull() ? Role::kNone : RoleOf(name.GetString(), i, reader.options);
+    const Role role = item.IsNull() ? kNone : RoleOf(name.GetString(), i, options);
     fields.push_back({name.GetString(), role, TextOf(item), item.IsNumber()});
   }
   for (const Field& field : outer) {
-    if (std::ranges::count(fields, field.role, &Field::role) == 0) fields.push_back(field);
+    if (count(fields, field.role, &Field::role) == 0) fields.push_back(field);
   }
-  Record record = MakeRecord(fields, reader.source.line(), reader.options);
-  const bool is_named = std::ranges::count(fields, Role::kBoard, &Field::role) > 0;
+  Record record = MakeRecord(fields, reader.source.line(), options);
+  const bool is_named = count(fields, kBoard, &Field::role) > 0;
+  const Role role = is_named ? kBoard : kNone;
   std::vector<const Value*> holders;
+  int bare_lists = 0;  // Two may be starts and their goals.
   for (size_t i = 0; i < members && !record.board; ++i) {
     const Value& item = value.MemberBegin()[i].value;
-    if (fields[i].role != (is_named ? Role::kBoard : Role::kNone) ||
-        !HoldsRecords(item, reader.options))
-      continue;
+    const bool may_hold = !is_named || HasObjects(item) || !options.column.empty();
+    if (!may_hold || fields[i].role != role || !HoldsRecords(item, options)) continue;
     holders.push_back(&item);
+    bare_lists += !HasObjects(item);
     fields[i].text.clear();
   }
-  // Two lists of bare boards may be starts and their goals.
-  const bool is_doubtful =
-      std::ranges::count_if(holders, [](auto* list) { return !HasObjects(*list); }) > 1;
-  if (is_doubtful) record.fault = "several fields list boards; name one with --column";
-  if (is_doubtful || holders.empty()) return reader.take(std::move(record), Role::kNone);
+  if (bare_lists > 1) record.fault = "several fields list boards; name one with --column";
+  if (bare_lists > 1 || holders.empty()) return reader.take(std::move(record), kNone);
   std::erase_if(fields, [&](const Field& field) {
-    const bool is_shared = field.role >= Role::kGoal || (is_named && field.role == Role::kId);
-    if (!is_shared && !field.text.empty())
-      reader.notes.Add(record.line, "ignored around the records: " + Quote(field.name));
-    return !is_shared;
+    if (field.role >= kGoal || (is_named && field.role == kId)) return false;
+    if (!field.text.empty()) reader.notes.Add(record.line, "ignored fields: " + Quote(field.name));
+    return true;
   });
   for (const Value* holder : holders) {
     for (const Value& inner : Elements(*holder)) Read(inner, fields, reader);
   }
+}
+
+// Reads the value at the source's position, or else returns why it cannot.
+const char* ReadValue(const Reader& reader) {
+  Stream stream{reader.source};
+  rapidjson::Document tree;
+  tree.ParseStream<kFlags>(stream);
+  if (tree.HasParseError()) return GetParseError_En(tree.GetParseError());
+  Read(tree, {}, reader);
+  reader.source.Skip(stream.used);
+  return nullptr;
 }
 
 // The offset of the first byte from `at` on that is not in `skipped`, within a few lines.
@@ -118,8 +132,7 @@ size_t Pass(Source& source, size_t at, std::string_view skipped) {
 
 }  // namespace
 
-// Arrays of numbers are plain text too, so this looks for an object, or boards as a list of
-// strings.
+// Arrays of numbers are plain text too, so this looks for an object, or a board in a string.
 bool StartsJson(Source& source) {
   const size_t start = Pass(source, 0, " \t");
   size_t at = source.At(start) == '[' ? Pass(source, start, "[ \t\n") : start;
@@ -133,9 +146,6 @@ bool StartsJson(Source& source) {
 }
 
 void ReadJson(const Reader& reader) {
-  constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag |
-                              rapidjson::kParseTrailingCommasFlag | rapidjson::kParseCommentsFlag |
-                              rapidjson::kParseNanAndInfFlag;
   Source& source = reader.source;
   for (size_t indent = Pass(source, 0, " \t"); source.Has(0);) {
     const char c = source.At(0);
@@ -144,18 +154,8 @@ void ReadJson(const Reader& reader) {
       if (c == '\n') indent = Pass(source, 0, " \t");
     } else if (c == '#' || (c == '/' && source.At(1) == '/')) {
       source.Skip(source.Line().size());
-    } else {
-      Stream stream{source};
-      rapidjson::Document document;
-      if (!document.ParseStream<kFlags>(stream).HasParseError()) {
-        Read(document, {}, reader);
-        source.Skip(stream.used);
-        continue;
-      }
-      reader.take({.line = source.line(),
-                   .fault = fmt::format("the record is not valid JSON: {}",
-                                        GetParseError_En(document.GetParseError()))},
-                  Role::kNone);
+    } else if (const char* fault = ReadValue(reader)) {
+      reader.take(Fault(source.line(), fmt::format("the record is not JSON: {}", fault)), kNone);
       // Its other lines are indented further, or start with a key or a closing brace.
       do source.Skip(source.Line().size() + 1);
       while (source.Has(0) && (Pass(source, 0, " \t") > indent || source.At(indent) == '}' ||

@@ -3,75 +3,75 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <utility>
+
+#include "client/failure.h"
 
 namespace puzzle::cli {
 namespace {
 
 using enum Cell::Kind;
+using std::ranges::any_of, std::ranges::count, std::ranges::count_if;
 
 constexpr size_t kNone = std::string::npos;
-constexpr std::string_view kSpaces = " \"'`\f\x1A";
 constexpr std::string_view kSeparators = ",\t;|/";
 
 bool IsAnyOf(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
-bool IsInWord(char c) { return !IsAnyOf(c, kSpaces) && !IsAnyOf(c, kSeparators); }
+bool IsInWord(char c) { return !IsAnyOf(c, " \"'`\f\x1A") && !IsAnyOf(c, kSeparators); }
+
+// Whether `rest`, which follows a # or //, is a comment. A spreadsheet's "#REF!" is a word.
+bool IsComment(std::string_view rest, std::string_view blank, Line& line) {
+  constexpr std::array kErrors = {"N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"};
+  if (any_of(kErrors, [&](const char* error) { return rest.starts_with(error); })) return false;
+  const auto is_prose = [](char c) { return absl::ascii_isalpha(c) && !absl::ascii_isxdigit(c); };
+  const bool has_words = rest.starts_with('/') || any_of(rest, is_prose);
+  line.hides_cells = !has_words && (!line.text.empty() || any_of(rest, absl::ascii_isdigit));
+  return has_words || blank != "#";
+}
 
 // Takes a line's text. Comments are dropped, and brackets become spaces.
 void Cut(LineReader& reader, Line& line) {
   Source& source = reader.source;
-  std::string& text = line.text;
   bool is_cut_off = false;  // Whether an opening bracket would start the next line.
-  char last = ' ';
+  char last = ' ';          // That is not a space.
   for (size_t at = 0;; ++at) {
     char c = source.At(at);
-    if (c == '#' ||
-        (c == '/' && (at == 0 || IsAnyOf(text.back(), " \t")) && source.At(at + 1) == '/')) {
-      const std::string_view rest = source.Line(at + 1);
-      const std::string_view word = rest.substr(0, rest.find_first_of(" ,;\t"));
-      const bool may_be_blank = c == '#' && std::ranges::none_of(rest, [](char r) {
-                                  return absl::ascii_isalpha(r) && !absl::ascii_isxdigit(r);
-                                });
-      const bool is_spreadsheet_error =
-          word == "N/A" ||
-          (word.size() > 3 && absl::ascii_isupper(word[1]) && IsAnyOf(word.back(), "!?"));
-      if (!is_spreadsheet_error && !(may_be_blank && reader.blank == "#")) {
-        line.hides_cells = may_be_blank;
-        line.is_ignored = true;
-        c = source.At(at += rest.size() + 1);
-      }
+    if (c == '\0' && (source.At(at + 1) == c || source.At(at + 2) == c)) {
+      throw UsageError("this is not a text file; save it as UTF-8 text or CSV");
+    }
+    const bool slashes =
+        c == '/' && (at == 0 || source.At(at - 1) <= ' ') && source.At(at + 1) == c;
+    if ((c == '#' || slashes) && IsComment(source.Line(at + 1), reader.blank, line)) {
+      line.is_ignored = true;
+      c = source.At(at += source.Line(at).size());
     }
     const bool opens = IsAnyOf(c, "[({");
     const bool closes = IsAnyOf(c, "])}");
-    if (opens && is_cut_off) return source.Skip(at);
+    if (opens && (is_cut_off || absl::ascii_isalpha(last))) return source.Skip(at);
     // After a comma, an array goes on in the next line.
-    if (c == '\n' && !(reader.is_innermost && last == ',' && source.Has(at)))
-      return source.Skip(at + 1);
+    const bool goes_on = reader.is_innermost && last == ',' && source.Has(at);
+    if (c == '\n' && !goes_on) return source.Skip(at + 1);
     if (!absl::ascii_isspace(c)) last = c;
     is_cut_off |= closes || c == '\n';
     line.ends_board |= closes && !reader.is_innermost;
     line.is_ignored |= opens || closes;
     if (opens || closes) reader.is_innermost = opens;
-    text += opens || closes || c == '\n' ? ' ' : c;
+    line.text += opens || closes || c == '\n' ? ' ' : c;
   }
 }
 
 Cell MakeCell(std::string_view text, uint32_t begin, uint32_t end, std::string_view blank) {
-  constexpr std::array kBlanks = {"-1",  "blank", "empty", "space", "null",
-                                  "nil", "none",  "nan",   "na"};
+  constexpr std::array kBlanks = {"-1", "blank", "empty", "space", "null", "nil", "none", "nan"};
   const std::string_view word = text.substr(begin, end - begin);
-  const auto cell = [&](Cell::Kind kind, uint32_t value = 0) {
-    return Cell{kind, ' ', value, begin, end};
-  };
+  const auto cell = [&](auto kind, uint32_t n = 0) { return Cell{kind, ' ', n, begin, end}; };
   if (word == blank) return cell(kBlank);
   if (const std::optional<uint32_t> number = ParseNumber(word)) return cell(kNumber, *number);
   const std::string lower = absl::AsciiStrToLower({word.data(), word.size()});
   if (word.size() == 1 && absl::ascii_isxdigit(word[0])) return cell(kLetter, lower[0] - 'a' + 10);
   const bool is_sign = IsAnyOf(lower[0], "x_-.*?o") && lower.find_first_not_of(lower[0]) == kNone;
-  return cell(is_sign || std::ranges::count(kBlanks, lower) > 0 ? kBlank : kWord);
+  return cell(is_sign || count(kBlanks, lower) > 0 ? kBlank : kWord);
 }
 
 // Splits the text from `at` on. Any two separators but spaces have an empty field between them.
@@ -94,7 +94,7 @@ void SplitCells(Line& line, uint32_t at, std::string_view blank) {
       before = text[begin];
     }
   }
-  if (at < text.size()) add({.kind = kNumber});  // So that the line is not taken for empty.
+  if (at < text.size()) add({.kind = kBlank});  // So that the line is not taken for empty.
   if (before != ' ') add({.begin = at, .end = at});
   // Semicolons and bars separate the rows if nothing else does, and weaker signs the cells.
   const std::string_view row_signs = has_weak_separator && !IsAnyOf('/', text) ? ";|" : "/";
@@ -110,22 +110,18 @@ void SplitCells(Line& line, uint32_t at, std::string_view blank) {
 // Each word is a row of one-character cells, if it stands alone in its row: "413/726/058", or if
 // the words make a square and cannot all be tiles: "413 726 058".
 std::vector<Cell> Unpack(const Line& line, std::string_view blank) {
-  const bool is_square =
-      line.rows == 1 && std::ranges::any_of(line.cells, [&](const Cell& cell) {
-        return cell.kind == kWord || cell.value > uint32_t{kMaxSide} * line.filled;
-      });
+  const auto is_no_tile = [](Cell c) { return c.kind == kWord || c.value > 3 * kMaxSide; };
+  const bool may_be_square = line.filled > 2 && line.filled < 5 && any_of(line.cells, is_no_tile);
   std::vector<Cell> packed;
   for (const Cell& word : line.cells) {
-    const bool has_prefix =
-        word.end - word.begin == kMaxPackedCells + 2 && line.text[word.begin + 1] == 'x';
-    const uint32_t begin = word.begin + (has_prefix ? 2 : 0);
+    const bool has_0x = word.end - word.begin == kMaxPackedCells + 2 && line.Text(word)[1] == 'x';
+    const uint32_t begin = word.begin + (has_0x ? 2 : 0);
     const int length = word.end - begin;
-    const bool fits =
-        line.filled == line.rows || (is_square && length == line.filled && length > 2);
+    const bool fits = line.filled == line.rows || (may_be_square && length == line.filled);
     if (length == 1 || length > kMaxPackedCells || (length > 0 && !fits)) return {};
     for (uint32_t at = begin; at < word.end; ++at) {
-      packed.emplace_back(MakeCell(line.text, at, at + 1, blank)).separator =
-          at == begin ? '/' : ' ';
+      packed.push_back(MakeCell(line.text, at, at + 1, blank));
+      if (at == begin) packed.back().separator = '/';
       if (packed.back().kind == kWord) return {};
     }
   }
@@ -140,7 +136,7 @@ size_t ReadLabel(Line& line) {
   const size_t last_word = label.find_last_of(" \t:\"") + 1;
   const Size size = ParseSize(label.substr(last_word));
   if (size != Size{}) label.erase(last_word);
-  if (std::ranges::count_if(label, absl::ascii_isdigit) >= kCellsOf3x3 - 1) return 0;
+  if (count_if(label, absl::ascii_isdigit) >= kCellsOf3x3 - 1) return 0;
   line.label = label.erase(label.find_last_not_of(" \t:") + 1);
   line.size = size;
   return colon + 1;
@@ -152,14 +148,16 @@ bool IsTitle(const Line& line) {
   for (const char c : line.text) {
     if ((digits = absl::ascii_isdigit(c) ? digits + 1 : 0) > kDigitsOfAYear) return false;
   }
-  const int words = std::ranges::count_if(line.cells, [&](const Cell& cell) {
-    return cell.kind == kWord && !absl::ascii_isdigit(line.text[cell.begin]);
-  });
-  return words > 0 && 2 * words >= line.filled && line.packed.empty();
+  const auto is_word = [&](Cell c) {
+    return c.kind == kWord && !absl::ascii_isdigit(line.text[c.begin]);
+  };
+  return line.filled > 0 && 2 * count_if(line.cells, is_word) >= line.filled && line.packed.empty();
 }
 
 // Replaces what word processors and drawn tables use with the ASCII that it stands for.
 void Simplify(std::string& text) {
+  const bool has_only_hyphens = text.find_first_of(" ,;|\t") == kNone && text.find("--") == kNone;
+  if (has_only_hyphens && count(text, '-') > 1) std::ranges::replace(text, '-', ' ');
   if (std::ranges::all_of(text, absl::ascii_isascii)) return;
   absl::StrReplaceAll(
       {{"\u200B", ""}, {"\u00A0", " "}, {"\u202F", " "}, {"\u3000", " "}, {"“", " "},
@@ -176,8 +174,7 @@ Line LineReader::Next() {
   Cut(*this, line);
   Simplify(line.text);
   const auto has = [&](const char* part) { return line.text.find(part) != kNone; };
-  const bool is_rule = std::ranges::none_of(line.text, absl::ascii_isalnum) &&
-                       (has("---") || has("==") || has("-+"));
+  const bool is_rule = !any_of(line.text, absl::ascii_isalnum) && (has("---") || has("=="));
   if (!is_rule) SplitCells(line, ReadLabel(line), blank);
   line.packed = Unpack(line, blank);
   line.is_title = IsTitle(line);
@@ -189,7 +186,8 @@ Size ParseSize(std::string_view text) {
   const size_t cross = text.find_first_of("xX");
   const auto width = ParseNumber(text.substr(0, cross));
   const auto height = ParseNumber(text.substr(cross + 1));
-  return cross != kNone && width && height ? Size(*width, *height) : Size{};
+  const bool is_size = cross != kNone && width && height && std::max(*width, *height) < 10'000;
+  return is_size ? Size(*width, *height) : Size{};
 }
 
 std::optional<uint32_t> ParseNumber(std::string_view word) {
@@ -198,8 +196,8 @@ std::optional<uint32_t> ParseNumber(std::string_view word) {
   double value = kHuge;
   const auto format = IsAnyOf('.', word) ? std::chars_format::general : std::chars_format::fixed;
   const bool is_read = std::from_chars(word.begin(), word.end(), value, format).ptr == word.end();
-  return is_read && value == std::floor(value) ? std::optional<uint32_t>(std::min(value, kHuge))
-                                               : std::nullopt;
+  if (!is_read || value != std::floor(value)) return std::nullopt;
+  return std::min(value, kHuge);
 }
 
 }  // namespace puzzle::cli

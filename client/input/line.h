@@ -1,6 +1,7 @@
 // Splits plain text into lines, and each line into cells.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,6 +19,7 @@ struct Cell {
   // A letter is A to F, for 10 to 15. An empty field is the blank, or a spreadsheet's padding.
   enum class Kind : uint8_t { kNumber, kLetter, kBlank, kEmpty, kWord };
   bool empty() const { return kind == Kind::kEmpty; }
+  bool is_tile() const { return kind < Kind::kEmpty; }
 
   Kind kind = Kind::kEmpty;
   char separator = ' ';  // The one before it. It is '/' at the start of any row but the first.
@@ -28,13 +30,14 @@ struct Cell {
 
 // [LABEL ":"] [SIZE ":"] ROW {"/" ROW}
 struct Line {
-  std::string Text(const Cell& cell) const {
-    return text.substr(cell.begin, cell.end - cell.begin);
+  std::string Text(Cell cell) const { return text.substr(cell.begin, cell.end - cell.begin); }
+  std::span<const Cell> Cells(bool split) const {
+    return split && !packed.empty() ? packed : cells;
   }
-  std::span<const Cell> Cells(bool unpack) const {
-    return unpack && !packed.empty() ? packed : cells;
-  }
+  const Cell& First() const { return *std::ranges::find_if_not(cells, &Cell::empty); }
   bool IsEmpty() const { return filled == 0 && label.empty() && size == Size{}; }
+  int Width() const { return packed.size() > 2 ? packed.size() : filled; }
+  bool is_short() const { return filled <= 2 && rows == 1 && packed.size() < kCellsOf3x3 - 1; }
 
   uint64_t number = 0;
   std::string text;  // Without its comment and brackets.
@@ -59,7 +62,7 @@ struct LineReader {
   bool is_innermost = false;  // Whether the last bracket was an opening one.
 };
 
-Size ParseSize(std::string_view text);  // "4x3", of any sides; 0x0 for any other text.
+Size ParseSize(std::string_view text);  // "4x3", with sides below 10,000; 0x0 for any other text.
 std::optional<uint32_t> ParseNumber(std::string_view word);  // "7", "07" or "7.0".
 
 }  // namespace puzzle::cli

@@ -68,8 +68,7 @@ bool Source::ReadUpTo(size_t offset) {
   text_.erase(0, std::exchange(position_, 0));
   // A byte order mark is dropped once it is whole, so its first bytes must not be handed out.
   while (file_ && (offset >= text_.size() || text_.back() == '\xEF' || text_.back() == '\xBB')) {
-    if (text_.size() > kMaxLookahead)
-      throw UsageError("a line or a record may have at most 64 MiB");
+    if (text_.size() > kMaxLookahead) throw UsageError("a record may have at most 64 MiB");
     if (file_->bytes.size() >= (file_->has_ended ? 1 : kLongestCharacter)) {
       throw UsageError("the input is not UTF-8 text, nor whole UTF-16; save it again as UTF-8");
     }
@@ -87,9 +86,9 @@ void Source::Append(std::string_view text) {
   }
 }
 
-std::string_view Source::Line(size_t offset) {
+std::string_view Source::Line(size_t offset, size_t most) {
   size_t end = offset;
-  while (At(end) != '\n') ++end;
+  while (end - offset < most && At(end) != '\n') ++end;
   return std::string_view(text_).substr(std::min(position_ + offset, text_.size()), end - offset);
 }
 
@@ -116,13 +115,6 @@ void Source::Close() {
 
 bool NamesFile(const std::string& argument) {
   return argument == "-" || access(argument.c_str(), F_OK) == 0;
-}
-
-std::string ReadAll(const std::string& argument) {
-  Source source(argument);
-  std::string text;
-  while (source.Has(text.size())) text += source.At(text.size());
-  return text;
 }
 
 }  // namespace puzzle::cli

@@ -19,8 +19,8 @@ class Source {
 
   bool Has(size_t offset) { return offset < text_.size() - position_ || ReadUpTo(offset); }
   char At(size_t offset) { return Has(offset) ? text_[position_ + offset] : '\n'; }
-  // The rest of the line from `offset` on. The view is valid until more is read.
-  std::string_view Line(size_t offset = 0);
+  // The rest of the line from `offset` on, or its start. The view is valid until more is read.
+  std::string_view Line(size_t offset = 0, size_t most = SIZE_MAX);
   void Skip(size_t count);
 
   uint64_t line() const { return line_; }  // Of the current position, from 1.
@@ -46,7 +46,5 @@ class Source {
 
 // Whether a command-line argument stands for a file, rather than for its own text.
 bool NamesFile(const std::string& argument);
-// The whole text of such an argument.
-std::string ReadAll(const std::string& argument);
 
 }  // namespace puzzle::cli

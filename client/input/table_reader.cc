@@ -13,6 +13,9 @@ namespace {
 
 using Row = std::vector<std::string>;
 
+constexpr size_t kMaxHeaderBytes = 1 << 20;
+constexpr int kColumnsTried = 6;
+
 struct Layout {
   char delimiter;
   size_t board;  // The board's first column.
@@ -38,12 +41,9 @@ std::optional<Row> Split(std::string_view text, char delimiter, unsigned char st
 
 // Joins a board that has a column for each cell into its first column. Returns how many it had.
 size_t JoinBoard(Row& row, size_t column, Size size) {
-  constexpr size_t kLongestCell = 4;
+  const auto is_long = [](const std::string& field) { return field.size() > 4; };  // For a cell.
   const auto first = row.begin() + std::min(column, row.size());
-  const int cells =
-      std::find_if(first, row.end(),
-                   [](const std::string& field) { return field.size() > kLongestCell; }) -
-      first;
+  const int cells = std::find_if(first, row.end(), is_long) - first;
   const int side = std::max<int>(3, std::sqrt(cells));
   const int span = size.cells() > 0 ? size.cells() : side * side;
   if (cells < span) return 1;
@@ -59,19 +59,17 @@ bool IsData(const std::string& field) {
 // The layout of a table whose first row is `line`: a header or, with --column N, a record.
 std::optional<Layout> FindLayout(std::string_view line, const InputOptions& options) {
   for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
-    Row row = Split(line.substr(0, 1 << 20), delimiter).value_or(Row());
+    Row row = Split(line.starts_with('#') ? "" : line, delimiter).value_or(Row());
     size_t board = 0;
     while (board < row.size() && RoleOf(row[board], board, options) != Role::kBoard) ++board;
-    if (board == row.size() || line.starts_with('#') || (row.size() == 1 && delimiter != ' '))
-      continue;
-    // Words between spaces are a title, unless --column names one.
-    const bool may_be_title =
-        row.size() - std::ranges::count(row, "") < 2 ||
-        (delimiter == ' ' && (options.column.empty() || ParseNumber(options.column)));
-    if (std::ranges::none_of(row, IsData) && !may_be_title) return Layout{delimiter, board, row};
+    if (board == row.size() || (row.size() == 1 && delimiter != ' ')) continue;
+    // A lone word is a title. So are words between spaces, unless --column names one.
+    const bool is_numbered = ParseNumber(options.column).has_value();
+    const bool is_prose = delimiter == ' ' && (options.column.empty() || is_numbered);
+    const bool is_title = is_prose || row.size() - std::ranges::count(row, "") < 2;
+    if (!is_title && std::ranges::none_of(row, IsData)) return Layout{delimiter, board, row};
     JoinBoard(row, board, options.size);
-    const auto found =
-        ParseNumber(options.column) ? ReadBoard(row[board], options).board : std::nullopt;
+    const auto found = is_numbered ? ReadBoard(row[board], options).board : std::nullopt;
     if (found && found->size().cells() > 4) return Layout{delimiter, board};
   }
   return std::nullopt;
@@ -82,9 +80,8 @@ std::optional<Row> TakeRow(Source& source, char delimiter) {
   std::string text(source.Line());
   const size_t first_line = text.size();
   std::optional<Row> row = Split(text, delimiter);
-  for (int lines = 0; !row && lines < 2 * kMaxSide && std::ranges::count(text, '"') % 2 == 1;
-       ++lines) {
-    text += '\n' + std::string(source.Line(text.size() + 1));
+  for (int i = 0; !row && i < 2 * kMaxSide && std::ranges::count(text, '"') % 2 == 1; ++i) {
+    text.append("\n").append(source.Line(text.size()));
   }
   if (!row) row = Split(text, delimiter, CSV_STRICT);
   source.Skip((row ? text.size() : first_line) + 1);
@@ -93,11 +90,11 @@ std::optional<Row> TakeRow(Source& source, char delimiter) {
 
 Record ReadRow(Row row, uint64_t line, const Layout& layout, const InputOptions& options) {
   Row names = layout.header;
-  const bool has_a_name_a_field = row.size() == names.size();
+  const bool is_aligned = row.size() == names.size();
+  const auto after = names.begin() + (is_aligned ? layout.board + 1 : 0);
   const size_t span =
-      has_a_name_a_field && options.column.empty() ? 1 : JoinBoard(row, layout.board, options.size);
-  if (has_a_name_a_field)
-    names.erase(names.begin() + layout.board + 1, names.begin() + layout.board + span);
+      is_aligned && options.column.empty() ? 1 : JoinBoard(row, layout.board, options.size);
+  if (is_aligned) names.erase(after, after + span - 1);
   while (row.size() > names.size() && row.back().empty()) row.pop_back();
   const bool fits = names.empty() || row.size() == names.size();
   names.resize(row.size(), "unnamed");
@@ -113,20 +110,29 @@ Record ReadRow(Row row, uint64_t line, const Layout& layout, const InputOptions&
 
 }  // namespace
 
-bool StartsTable(std::string_view line, const InputOptions& options) {
-  return FindLayout(line, options).has_value();
+bool StartsTable(Source& source, const InputOptions& options) {
+  return FindLayout(source.Line(0, kMaxHeaderBytes), options).has_value();
+}
+
+int FindBoardColumn(std::string_view line, InputOptions options) {
+  for (int column = 1; column <= kColumnsTried; ++column) {
+    options.column = std::to_string(column);
+    const std::optional<Layout> layout = FindLayout(line, options);
+    if (layout && layout->header.empty()) return column;
+  }
+  return 0;
 }
 
 void ReadTable(const Reader& reader) {
   Source& source = reader.source;
-  Layout layout = *FindLayout(source.Line(), reader.options);
+  Layout layout = *FindLayout(source.Line(0, kMaxHeaderBytes), reader.options);
   while (source.Has(0)) {
     const uint64_t line = source.line();
     const std::string_view text = source.Line();
     // Files that were joined have several headers.
-    const bool may_be_header =
+    const bool has_name =
         !layout.header.empty() && text.find(layout.header[layout.board]) != text.npos;
-    const auto found = may_be_header ? FindLayout(text, reader.options) : std::nullopt;
+    const auto found = has_name ? FindLayout(text, reader.options) : std::nullopt;
     const bool is_header = found && !found->header.empty();
     if (is_header) layout = *found;
     if (is_header || text.starts_with("# ") || std::ranges::none_of(text, absl::ascii_isalnum)) {
@@ -134,7 +140,7 @@ void ReadTable(const Reader& reader) {
     } else if (std::optional<Row> row = TakeRow(source, layout.delimiter)) {
       reader.take(ReadRow(std::move(*row), line, layout, reader.options), Role::kNone);
     } else {
-      reader.take({.line = line, .fault = "a quote is not closed"}, Role::kNone);
+      reader.take(Fault(line, "a quote is not closed"), Role::kNone);
     }
   }
 }

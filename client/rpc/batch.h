@@ -1,7 +1,8 @@
 // Answers a stream of records, over one or more streams to the servers.
 #pragma once
 
-#include "client/input/record.h"
+#include "client/input/source.h"
+#include "client/record.h"
 #include "client/rpc/connection.h"
 
 namespace puzzle::cli {

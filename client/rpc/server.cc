@@ -5,7 +5,8 @@
 #include <fmt/format.h>
 #include <grpcpp/create_channel.h>
 
-#include "client/input/source.h"
+#include <fstream>
+
 #include "client/rpc/private_daemon.h"
 #include "proto/address.h"
 
@@ -20,7 +21,9 @@ constexpr const char* kSpreadingConfig = R"({
 
 std::string ReadPem(const std::string& file) {
   if (file.empty()) return "";
-  std::string text = NamesFile(file) ? ReadAll(file) : "";
+  constexpr size_t kMaxBytes = 4 << 20;
+  std::string text(kMaxBytes, '\0');
+  text.resize(std::ifstream(file).read(text.data(), kMaxBytes).gcount());
   if (text.find("-----BEGIN") != std::string::npos) return text;
   throw UsageError(Quote(file) + " is missing, or not a PEM file");
 }

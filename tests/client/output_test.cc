@@ -28,6 +28,7 @@ TEST(Words, KeepsABarInItsFrame) {
 
 TEST(Words, KeepsTextAsText) {
   EXPECT_EQ(Printable("it's \"a\\b\"\n\x1B"), R"(it's "a\b"\n\x1b)");
+  EXPECT_EQ(Printable("café \xE9 \u009B \xE2\x80\xAE"), R"(café \xe9 \xc2\x9b \xe2\x80\xae)");
   EXPECT_EQ(Quote(std::string(500, 'z')), '"' + std::string(60, 'z') + "...\"");
   EXPECT_EQ(Tabulate({{"a", "1"}, {"bcd", "234"}}, "<>"), "a      1\nbcd  234\n");
 }

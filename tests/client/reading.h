@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "client/failure.h"
-#include "client/input/record.h"
+#include "client/input/reader.h"
 #include "proto/descriptor.h"
 
 namespace puzzle::cli {

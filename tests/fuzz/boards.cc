@@ -1,32 +1,37 @@
-// Any text gives boards that read back as themselves, or safe messages, in the order of its lines.
-#include "client/input/board_reader.h"
+// Any text gives boards that read back as themselves, or faults, in the order of its lines. No
+// input with a digit outside a comment passes without a record or a note.
+#include "client/failure.h"
+#include "client/input/board_text.h"
 #include "tests/fuzz/require.h"
 
 namespace puzzle::cli {
 namespace {
 
-void Check(const std::string& text, std::optional<Size> size) {
-  TextSource source(text);
-  BoardReader reader(source, size);
-  uint64_t line = 1;
-  while (const std::optional<Entry> entry = reader.Next()) {
-    Require(entry->line >= line);
-    line = entry->line;
-    if (!entry->board) {
-      RequireSafe(entry->fault);
-      continue;
-    }
-    Require(!size || entry->board->size() == size);
-    TextSource written(entry->board->ToString());
-    Require(BoardReader(written, std::nullopt).Next().value().board == entry->board);
-  }
+void Check(const std::string& text, const InputOptions& options) try {
+  Source source(text, /*may_be_file=*/false);
+  Notes notes;
+  uint64_t line = 0;
+  bool has_records = false;
+  ReadRecords(source, options, notes, [&](const Record& record) {
+    has_records = true;
+    Require(record.board.has_value() == record.fault.empty() && record.fault.size() < 500);
+    if (!record.board) return;
+    Require(record.line >= std::exchange(line, record.line));
+    Require(options.size == Size{} || record.board->size() == options.size);
+    Require(ReadBoard(record.board->ToString(), {}).board == record.board);
+  });
+  const bool has_digit = text.find_first_of("0123456789") < text.find_first_of("#/");
+  Require(!has_digit || has_records || !notes.Lines().empty());
+} catch (const UsageError& error) {
+  RequireSafe(error.what());
 }
 
 }  // namespace
 }  // namespace puzzle::cli
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  puzzle::cli::Check({data, size},
-                     size % 4 == 0 ? std::optional(puzzle::Size{3, 2}) : std::nullopt);
+  const std::array<puzzle::cli::InputOptions, 6> options = {
+      {{}, {}, {.size = {3, 2}}, {.blank = "#"}, {.column = "2"}, {.pairs = true}}};
+  puzzle::cli::Check({data, size}, options[size % options.size()]);
   return 0;
 }

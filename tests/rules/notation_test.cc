@@ -35,6 +35,15 @@ TEST(Notation, ReadsWhatPeopleType) {
   EXPECT_TRUE(Read(" ").moves.empty());
 }
 
+TEST(Notation, ReadsWordsAndArrows) {
+  for (const char* text :
+       {"down, right, down", R"(["Down", "RIGHT", "d"])", "↓→↓", "⬇️ ➡️ ⬇️", "v>v", "{up left up}"}) {
+    EXPECT_EQ(Letters(Read(text).moves), "DRD") << text;
+  }
+  EXPECT_EQ(Letters(Read("left down2", Notation::kBlank).moves), "LDD");
+  EXPECT_THROW(Read("down → right"), InvalidMoves);
+}
+
 TEST(Notation, StopsAtTheFirstIllegalMove) {
   EXPECT_EQ(Read("2 6 5").illegal, "tile 6 is not next to the blank");
   EXPECT_EQ(Read("2 6 5").moves.size(), 1);

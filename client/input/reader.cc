@@ -1,4 +1,4 @@
-#include "client/input/record.h"
+#include "client/input/reader.h"
 
 #include <absl/strings/ascii.h>
 
@@ -23,17 +23,14 @@ std::string Plain(std::string_view name) {
 Record ChooseBoard(std::span<const Field> fields, const InputOptions& options,
                    const Field*& chosen) {
   const int named = std::ranges::count(fields, kBoard, &Field::role);
-  if (named == 0 && !options.column.empty())
-    return {.fault = "no field is " + Quote(options.column)};
-  Record record{.fault = R"(no field holds a board, such as "board": "1 0 3/4 2 5/7 8 6")"};
+  if (named == 0 && !options.column.empty()) return Fault(0, "it lacks the field of --column");
+  Record record = Fault(0, R"(no field holds a board, such as "board": "1 0 3/4 2 5/7 8 6")");
   for (const Field& field : fields) {
     if (field.role != (named > 0 ? kBoard : kNone)) continue;
     Record other = ReadBoard(field.text, options);
     const bool is_certain = named == 1 || (!other.board && field.name == "board");
     if (!is_certain && (!other.board || other.board->tiles().size() == 1)) continue;
-    if (record.board)
-      throw InvalidBoard(fmt::format("{} and {} could each be the board; name one with --column",
-                                     Quote(chosen->name), Quote(field.name)));
+    if (record.board) return Fault(0, "two fields could be the board; name one with --column");
     chosen = &field;
     record = std::move(other);
     if (is_certain) break;
@@ -51,11 +48,10 @@ Goal ReadGoal(const std::string& text, const Record& record, const InputOptions&
 }
 
 Record ReadFields(std::span<const Field> fields, InputOptions& options) {
-  for (const Field& field : fields) {
-    const int side =
-        field.role == kWidth || field.role == kHeight ? ParseNumber(field.text).value_or(0) : 0;
-    const Size size = field.role == kWidth ? Size{side, 0} : Size{0, side};
-    options.size = Combine(options.size, field.role == kSize ? ParseSize(field.text) : size);
+  for (const auto& [name, role, text, is_number] : fields) {
+    if (role == kWidth) options.size = Combine(options.size, ParseSize(text + "x0"));
+    if (role == kHeight) options.size = Combine(options.size, ParseSize("0x" + text));
+    if (role == kSize) options.size = Combine(options.size, ParseSize(text));
   }
   const Field* board = nullptr;
   Record record = ChooseBoard(fields, options, board);
@@ -64,22 +60,19 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) {
     if (field.role == kMoves) record.moves = field.text;
     if (!record.board || &field == board || field.text.empty()) continue;
     if (field.role == kGoal) record.goal = ReadGoal(field.text, record, options);
-    if (field.role == kNotation)
-      record.notation = FindName<Notation>(kNotationNames, Plain(field.text));
-    if (field.role == kNotation && !record.notation)
-      throw InvalidBoard("the notation must be numbers, blank or tile");
+    if (field.role == kNotation) record.notation = FindName<Notation>(kNotationNames, field.text);
+    if (field.role == kNotation && !record.notation) return Fault(0, "there is no such notation");
     if (field.role == kNone || field.role == kBoard) ignored += ", " + Quote(field.name);
     // The highest number is the blank's sign, unless it is the blank's cell, counted from 0 or 1.
     const int highest = record.board->size().cells() - 1;
-    if (field.name == "blank" && options.blank.empty() && field.text == std::to_string(highest) &&
-        record.board->blank() < highest - 1) {
-      options.blank = field.text;
-      return ReadFields(fields, options);
-    }
+    if (field.name != "blank" || field.text != std::to_string(highest)) continue;
+    if (record.board->blank() >= highest - 1 || !options.blank.empty()) continue;
+    options.blank = field.text;
+    return ReadFields(fields, options);
   }
   // This program's own output starts with `line`, and has no other field that could matter.
-  if (!ignored.empty() && fields[0].name != "line")
-    record.notes.push_back("ignored fields:" + ignored.substr(1, 200));
+  if (ignored.empty() || fields[0].name == "line") return record;
+  record.notes.push_back("ignored fields:" + ignored.substr(1, 200));
   return record;
 }
 
@@ -92,9 +85,9 @@ Role RoleOf(std::string_view name) {
       {"goal", kGoal},   {"target", kGoal}, {"moves", kMoves},   {"notation", kNotation},
       {"width", kWidth}, {"cols", kWidth},  {"columns", kWidth}, {"height", kHeight},
       {"rows", kHeight}, {"size", kSize}};
-  const std::string word = Plain(name);
-  const auto found =
-      roles.find(word.substr(0, word.ends_with("state") ? word.find("state", 1) : word.npos));
+  std::string word = Plain(name);
+  if (word.ends_with("state") && word != "state") word.erase(word.rfind("state"));
+  const auto found = roles.find(word);
   return found == roles.end() ? kNone : found->second;
 }
 
@@ -126,30 +119,23 @@ void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
   std::optional<Record> held;  // A start or a goal, until the other comes.
   Role held_role = kNone;
   const auto release = [&] {
-    if (held_role == kGoal)
-      held = {.line = held->line,
-              .fault =
-                  "this goal has no board labelled as its start; if each board is followed by its "
-                  "goal, give --pairs"};
-    if (options.pairs) held = {.line = held->line, .fault = "no goal follows this board"};
+    if (held_role == kGoal) held = Fault(held->line, "this goal has no start; try --pairs");
+    if (options.pairs) held = Fault(held->line, "no goal follows this board, as --pairs needs");
     take(*std::exchange(held, std::nullopt));
   };
-  const Reader reader{source, options, notes, [&](Record record, Role role) {
-                        for (const std::string& note : record.notes) notes.Add(record.line, note);
-                        if (options.pairs && role != kGoal)
-                          role = held && held_role == kStart ? kGoal : kStart;
-                        if (held && (role == kNone || role == held_role)) release();
-                        if (role == kNone || options.is_goal) return take(std::move(record));
-                        held_role = role;
-                        if (!held) return void(held = std::move(record));
-                        Record goal = *std::exchange(held, std::nullopt);
-                        if (role == kGoal) std::swap(record, goal);
-                        record.goal = goal.board;
-                        if (!goal.board)
-                          record = {goal.line, std::nullopt, "in the goal, " + goal.fault,
-                                    record.id};
-                        take(std::move(record));
-                      }};
+  const auto pair = [&](Record record, Role role) {
+    for (const std::string& note : record.notes) notes.Add(record.line, note);
+    if (options.pairs && role != kGoal) role = held && held_role == kStart ? kGoal : kStart;
+    if (held && (role == kNone || role == held_role)) release();
+    if (role == kNone || options.is_goal) return take(std::move(record));
+    held_role = role;
+    if (!held) return void(held = std::move(record));
+    Record goal = *std::exchange(held, std::nullopt);
+    if (role == kGoal) std::swap(record, goal);
+    record.goal = goal.board;
+    take(goal.board ? record : Record{goal.line, {}, "in the goal, " + goal.fault, record.id});
+  };
+  const Reader reader{source, options, notes, pair};
   ReadText(reader);
   if (source.Has(0)) StartsJson(source) ? ReadJson(reader) : ReadTable(reader);
   if (held) release();

@@ -1,33 +1,11 @@
 // Reads the records of an input, in any of the formats of docs/input.md.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <variant>
-
 #include "client/input/source.h"
 #include "client/notes.h"
-#include "engines/puzzle/goal.h"
-#include "engines/puzzle/notation.h"
+#include "client/record.h"
 
 namespace puzzle::cli {
-
-using Goal = std::variant<StandardGoal, Board>;
-
-// A board with what belongs to it, or else a fault in its place.
-struct Record {
-  uint64_t line = 0;  // Where it starts, or where its board goes wrong.
-  std::optional<Board> board;
-  std::string fault;  // The cause and the fix.
-  std::string id;     // Empty for none.
-  bool id_is_number = false;
-  bool has_own_goal = false;  // For a command to set, before it fills in its default.
-  std::optional<Goal> goal;
-  std::optional<std::string> moves;
-  std::optional<Notation> notation;
-  bool is_renumbered = false;      // Whether the input counted the tiles from 0.
-  std::vector<std::string> notes;  // What was assumed or skipped in reading it.
-};
 
 struct InputOptions {
   Size size;           // Of every board. A side that is not stated is 0.
@@ -69,7 +47,8 @@ struct Reader {
 void ReadText(const Reader& reader);
 bool StartsJson(Source& source);
 void ReadJson(const Reader& reader);
-bool StartsTable(std::string_view line, const InputOptions& options);
+bool StartsTable(Source& source, const InputOptions& options);
 void ReadTable(const Reader& reader);
+int FindBoardColumn(std::string_view line, InputOptions options);  // For --column; 0 for none.
 
 }  // namespace puzzle::cli
