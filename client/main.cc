@@ -52,8 +52,10 @@ void FillClosedStreams() {
   }
 }
 
+// It must run before the libraries' own set-up, which opens files.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const kBeforeLibraries)() = FillClosedStreams;
+
 [[noreturn]] void Main(int argc, char** argv) {
-  FillClosedStreams();
   Console console;
   try {
     const auto parsed = ParseOptions(argc, argv);

@@ -1,7 +1,7 @@
 #include "client/output/rows.h"
 
 #include <csv.h>
-#include <rapidjson/document.h>
+#include <rapidjson/pointer.h>
 
 #include "client/failure.h"
 
@@ -51,6 +51,8 @@ RowWriter::RowWriter(Console& console, bool is_csv, const std::vector<Column>& c
   }
   if (is_csv) console.WriteHeader(header);
 }
+
+RowWriter::~RowWriter() = default;
 
 void RowWriter::WritePart(Json& json) {
   if (!is_csv_) console_.Write(json.Take());

@@ -1,7 +1,7 @@
 // Prints results for programs: as JSON Lines, or as CSV.
 #pragma once
 
-#include <rapidjson/pointer.h>
+#include <rapidjson/fwd.h>
 
 #include <vector>
 
@@ -12,7 +12,7 @@ namespace puzzle::cli {
 
 // A CSV column: a field of the JSON line, or a value deeper within it.
 struct Column {
-  Column(const char* field) : name(field), pointer("/" + name) {}  // NOLINT(*-explicit-*)
+  Column(const char* field) : name(field), pointer('/' + name) {}  // NOLINT(*-explicit-*)
   Column(std::string name, std::string pointer)
       : name(std::move(name)), pointer(std::move(pointer)) {}
 
@@ -25,6 +25,7 @@ class RowWriter {
  public:
   // Prints the header of CSV.
   RowWriter(Console& console, bool is_csv, const std::vector<Column>& columns);
+  ~RowWriter();
 
   // Ends the object, and prints it.
   void Write(Json& json);

@@ -19,6 +19,8 @@ def ask(daemon: Daemon, *words: str, stdin: str = "") -> list[Any]:
 
 def test_version_and_bare_usage() -> None:
     assert re.fullmatch(r"puzzle \d+\.\d+\.\d+\n", run("--version").stdout)
+    assert run("help").stdout == run("--help").stdout
+    assert "--pairs" in run("help", "solve").stdout
     bare = run()
     assert (bare.returncode, bare.stdout) == (2, "") and "Exit status" in bare.stderr
 
@@ -69,7 +71,7 @@ def test_verify_finds_wasted_moves(daemon: Daemon) -> None:
     ([UNSOLVABLE, "7"], 1, "Unsolvable"),
     ([EASY, "L"], 2, "give the notation"),
     (["1 1/2 0", "1"], 2, "the board, line 1: tile 1 appears twice"),
-    ([EASY, "/dev/zero"], 2, "at most 32 MiB"),
+    ([EASY, "/dev/zero"], 2, "at most 64 MiB"),
 ])
 def test_verify_says_what_fails(daemon: Daemon, words: list[str], status: int,
                                 verdict: str) -> None:

@@ -1,10 +1,12 @@
 """TLS, and batches over several daemons, all on loopback."""
 
 import contextlib
+import csv
 import json
 import pathlib
 import re
 import shutil
+import signal
 import subprocess
 import textwrap
 from collections.abc import Callable, Iterator
@@ -27,14 +29,14 @@ def test_tls(tmp_path: pathlib.Path, monkeypatch: pytest.MonkeyPatch) -> None:
             (secure.tcp, f"--tls-ca ca.pem {client}", 0, "3 moves"),
             (by_name, f"--tls-ca ca.pem {client}", 0, "3 moves"),
             (secure.tcp, "", 3, "if it speaks TLS"),
-            (secure.tcp, f"--tls-ca stranger.pem {client}", 3, "trusted CA"),
-            (secure.tcp, f"--tls-ca ca.pem --tls-name other {client}", 3, "for another name"),
-            (secure.tcp, "--tls-ca ca.pem", 3, "wants a client certificate"),
+            (secure.tcp, f"--tls-ca stranger.pem {client}", 3, "fits --tls-ca"),
+            (secure.tcp, f"--tls-ca ca.pem --tls-name other {client}", 3, "--tls-name"),
+            (secure.tcp, "--tls-ca ca.pem", 3, "accepts --tls-cert"),
             (secure.tcp, "--tls-ca ca.pem --tls-cert stranger.pem --tls-key stranger.key", 3,
-             "does not trust the client certificate"),
+             "accepts --tls-cert"),
             (secure.tcp, "--tls-ca ca.pem --tls-cert client.pem --tls-key ca.key", 3, "--tls-key"),
             (secure.tcp, "--tls-ca /dev/null", 2, "not a PEM file"),
-            (plain.tcp, "--tls-ca ca.pem", 3, "speaks plain text"),
+            (plain.tcp, "--tls-ca ca.pem", 3, "give --plaintext"),
         ]:
             done = run("solve", EASY, "--server", server, *options.split())
             assert done.returncode == status and said in done.stdout + done.stderr, done
@@ -70,6 +72,10 @@ def trio() -> Iterator[list[Daemon]]:
                for _ in range(3)]
 
 
+def freeze(daemon: Daemon) -> None:
+    daemon.process.send_signal(signal.SIGSTOP)
+
+
 def check_batch_survives(trio: list[Daemon], folder: pathlib.Path, end: Callable[[Daemon], None],
                          *options: str) -> None:
     boards = trio[0].run("generate", "--size", "3x3", "--count", COUNT).stdout
@@ -87,10 +93,43 @@ def check_batch_survives(trio: list[Daemon], folder: pathlib.Path, end: Callable
     assert [str(answer["length"]) for answer in answers] == lengths
 
 
-@pytest.mark.parametrize("end", [Daemon.kill, lambda daemon: daemon.process.terminate()])
+@pytest.mark.parametrize("end", [Daemon.kill, lambda daemon: daemon.process.terminate(), freeze])
 def test_a_batch_survives_one_of_three(trio: list[Daemon], tmp_path: pathlib.Path,
                                        end: Callable[[Daemon], None]) -> None:
     check_batch_survives(trio, tmp_path, end, "--server", ",".join(str(d.tcp) for d in trio))
+    trio[1].kill()
+
+
+def test_a_frozen_server_is_passed_over_or_named(trio: list[Daemon]) -> None:
+    freeze(trio[0])
+    both = f"{trio[0].tcp},{trio[1].address}"
+    assert run("solve", EASY, "--server", both, "--print", "length").stdout == "3\n"
+    alone = trio[0].run("solve", EASY, timeout=60)
+    assert alone.returncode == 3 and f"process {trio[0].process.pid} " in alone.stderr
+    trio[0].kill()
+
+
+def test_slow_boards_after_quick_ones_reach_every_server(trio: list[Daemon]) -> None:
+    boards = f"{EASY}\n" * 5000 + f"{scrambled(7)}\n\n" * 40
+    with started("solve", "--server", ",".join(str(d.tcp) for d in trio), "--time-limit", "none",
+                 "--print", "length", stdout=subprocess.DEVNULL) as cli:
+        print(boards, file=cli.stdin, flush=True)
+        wait_until(lambda: all(daemon.rpc.GetStatus().running for daemon in trio))
+
+
+def test_a_command_about_daemons_runs_on_each(trio: list[Daemon]) -> None:
+    servers = ",".join(daemon.address for daemon in trio)
+    assert run("--server", servers, "prepare", "3x2").stdout.count("3x2 is ready") == 3
+    rows = csv.DictReader(run("status", "--server", servers, "--print", "csv").stdout.splitlines())
+    assert [(row["server"], int(row["pid"])) for row in rows] == [
+        (daemon.address, daemon.process.pid) for daemon in trio]
+
+
+def test_a_dead_proxy_is_named() -> None:
+    proxy = {"grpc_proxy": f"http://127.0.0.1:{free_port()}", "no_proxy": ""}
+    for servers in "a.invalid:1", "a.invalid:1,b.invalid:1":
+        done = run("solve", EASY, "--server", servers, env=proxy)
+        assert done.returncode == 3 and "$grpc_proxy names a proxy" in done.stderr
 
 
 @contextlib.contextmanager

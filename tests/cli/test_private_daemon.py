@@ -4,6 +4,7 @@ import concurrent.futures
 import json
 import os
 import pathlib
+import re
 import shutil
 import signal
 import subprocess
@@ -11,7 +12,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from boards import EASY, ODD_NAMES, started
+from boards import EASY, ODD_NAMES, scrambled, started
 from harness import ENGINES, PUZZLE, PUZZLED, run, wait_until
 
 
@@ -78,6 +79,40 @@ def test_a_stale_one_is_replaced(prefix: pathlib.Path, changed: str) -> None:
         assert solve(prefix / "bin/puzzle") == ("3\n", "")
         pids.append(daemon_pid())
     assert pids[0] == pids[1] != pids[2]
+
+
+def test_an_upgrade_costs_a_running_batch_no_board(prefix: pathlib.Path) -> None:
+    program = prefix / "bin/puzzle"
+    shutil.copy(ENGINES / "anytime.so", prefix / "lib/puzzle/engines")
+    (prefix / "boards").write_text(f"{scrambled(7)}\n" * 40)
+    words = ["solve", prefix / "boards", "--engine", "anytime", "--print", "json"]
+    with subprocess.Popen([program, *words, "--time-limit", "0.4"], stdout=subprocess.PIPE) as batch:
+        wait_until(lambda: re.search('"running":[1-9]', run("status", "--print", "json").stdout))
+        old = daemon_pid()
+        os.utime(prefix / "bin/puzzled", (1, 1))
+        subprocess.run([program, "engines"], check=True, capture_output=True)
+        answers = [json.loads(line) for line in batch.communicate()[0].splitlines()]
+    assert batch.returncode == 0 and daemon_pid() != old
+    assert [answer["limit"] for answer in answers] == ["time"] * 40
+
+
+def test_one_that_is_frozen_or_has_lost_its_socket_is_replaced(home: pathlib.Path) -> None:
+    solve()
+    for spoil in (lambda: os.kill(daemon_pid(), signal.SIGSTOP),
+                  (home / "puzzle/puzzled.sock").unlink):
+        old = daemon_pid()
+        spoil()
+        assert solve() == ("3\n", "") and daemon_pid() != old
+
+
+def test_a_persons_daemon_without_its_socket_is_named(home: pathlib.Path) -> None:
+    with subprocess.Popen([PUZZLED], stderr=subprocess.DEVNULL) as own:
+        try:
+            wait_until(lambda: run("status").returncode == 0)
+            (home / "puzzle/puzzled.sock").unlink()
+            assert f"end process {own.pid}" in solve()[1]
+        finally:
+            own.terminate()
 
 
 def test_a_persons_daemon_is_never_replaced(prefix: pathlib.Path) -> None:

@@ -24,6 +24,7 @@ def test_text_draws_and_explains(daemon: Daemon) -> None:
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("+-------+\n| 1 _ 3 |\n| 4 2 5 |\n| 7 8 6 |\n+-------+\n"
                                   "3 moves, proven shortest.\nSlide: 2 5 6\nEngine: bfs, ")
+    assert done.stdout.endswith(f"Goal: last ({SOLVED})\n")
     unsolvable = daemon.run("solve", UNSOLVABLE)
     assert unsolvable.returncode == 0
     assert "parity" in unsolvable.stdout and "--goal snail" in unsolvable.stdout
@@ -55,6 +56,9 @@ def test_a_bad_board_keeps_its_place(daemon: Daemon) -> None:
     ([SOLVED, "--goal", "first", "--print", "length"], "22"),
     (["1 2 3/0 8 4/7 6 5", "--goal", "snail", "--print", "length"], "1"),
     ([SOLVED, "--goal", "1x3425786", "--print", "moves"], "6 5 2"),
+    (["[1,2,3,4,,6,7,5,8]", "--print", "length"], "2"),
+    (["[[1,2,3],[4,0,5]]", "--goal", "[[1,2,3],[0,4,5]]", "--print", "moves"], "4"),
+    ([EASY, "--known", "[left, right, down, right, down]", "--print", "moves"], "2 5 6"),
     ([EASY, "--time-limit", "none", "--memory-limit", "64MiB", "--print", "length"], "3"),
     ([HARDEST, "--max-length", "11", "--print", "moves"], "unknown"),
 ])
@@ -74,6 +78,7 @@ def test_options(daemon: Daemon, words: list[str], printed: str) -> None:
     ([EASY, "--size", "101x1"], "from 1 to 100"),
     ([EASY, "--time-limit", "nan"], "--time-limit"),
     ([EASY, "--node-limit", "-1"], "--node-limit"),
+    ([EASY, "--known", "2 5"], "do not solve"),
     ([EASY, "--first", "--all"], "excludes"),
     ([EASY, "--print", "xml"], "--print"),
     ([EASY, "--play"], "needs a terminal"),
@@ -128,7 +133,9 @@ def test_steps_and_svg(daemon: Daemon, tmp_path: pathlib.Path) -> None:
 
 def test_answers_each_board_before_the_next_comes(daemon: Daemon) -> None:
     with started("solve", "--server", daemon.address, "--print", "length") as cli:
-        for board, length in (EASY, "3"), ("1 2 3\n4 5 6\n7 0 8", "1"), ("1/2 0", "error"):
+        for board, length in [(EASY, "3"), ("1 2 3\n4 5 6\n7 0 8\n", "1"), ("1/2 0", "error"),
+                              ("103425786", "3"), ("[[1,0],[3,2]]", "1"), ("2x2: 1 0 3 2", "1"),
+                              ('{"board": [1,0,3,2]}', "1"), ('{"board": 7}', "error")]:
             print(board, file=cli.stdin, flush=True)
             assert cli.stdout.readline() == length + "\n"
 
@@ -172,15 +179,16 @@ def read_until(terminal: int, words: str) -> str:
     return shown
 
 
-def test_ctrl_c_prints_the_best_known(daemon: Daemon) -> None:
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_prints_the_best_known(daemon: Daemon, ending: int) -> None:
     terminal, other_end = pty.openpty()
     with started("solve", "--server", daemon.address, "--time-limit", "none", "--print", "json",
                  stderr=other_end) as cli:
-        print(HARD, file=cli.stdin, flush=True)
+        print(HARD, end="\n\n", file=cli.stdin, flush=True)
         read_until(terminal, "best")
-        cli.send_signal(signal.SIGINT)
+        cli.send_signal(ending)
         answer = json.loads(cli.stdout.read())
-        assert cli.wait() == -signal.SIGINT
+        assert cli.wait() == -ending
     assert answer["outcome"] == "solution" and 0 < answer["lower_bound"] < answer["length"]
     assert daemon.run("verify", HARD, "--no-analysis", str(answer["moves"])).returncode == 0
 
@@ -194,6 +202,27 @@ def test_a_terminal_gets_playback_and_colour(daemon: Daemon, no_color: str) -> N
         assert cli.wait() == 0
     assert shown.count("\x1b[6F") == 3
     assert ("\x1b[32m" in shown) == (not no_color)
+
+
+def test_a_closed_standard_input_is_a_failure(daemon: Daemon) -> None:
+    with started("solve", "--server", daemon.address, preexec_fn=lambda: os.close(0)) as cli:
+        assert cli.wait(30) == 3 and "cannot read the input" in cli.stderr.read()
+
+
+def test_a_terminal_answers_what_is_typed(daemon: Daemon) -> None:
+    terminal, other_end = pty.openpty()
+    with started("solve", "--server", daemon.address, "--print", "length", stdin=other_end) as cli:
+        for typed, length in ("1 2 3\n4 5 6\n7 0 8\n", "1\n"), ("help me\n", "error\n"):
+            os.write(terminal, typed.encode())
+            assert cli.stdout.readline() == length
+
+
+def test_known_moves_are_never_lengthened(daemon: Daemon) -> None:
+    first = daemon.run("solve", HARD, "--time-limit", "0.3", "--print", "json").stdout
+    known = json.loads(first)
+    for words, stdin in ([HARD, "--known", str(known["moves"])], ""), ([], first):
+        again = daemon.run("solve", *words, "--node-limit", "1", "--print", "json", stdin=stdin)
+        assert json.loads(again.stdout)["length"] <= known["length"]
 
 
 def test_no_server_is_a_failure(home: pathlib.Path) -> None:

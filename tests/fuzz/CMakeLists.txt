@@ -12,7 +12,7 @@ function(puzzle_fuzz name)
     return()
   endif()
   set(clang ${PUZZLE_CLANG} -std=c++20 -gline-tables-only -D_GLIBCXX_ASSERTIONS
-      -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+      -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ${PUZZLE_CLANG_RAPIDJSON_FLAGS})
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source STEM stem)
@@ -42,7 +42,7 @@ endfunction()
 file(GLOB readers ${PROJECT_SOURCE_DIR}/client/input/*.cc)
 puzzle_fuzz(boards
   SOURCES boards.cc ${readers}
-  LINKS client_text puzzle_rules absl::strings csv fmt::fmt
+  LINKS client_text puzzle_rules absl::strings absl::throw_delegate csv fmt::fmt
   RUNS 2000)
 
 puzzle_fuzz(moves
