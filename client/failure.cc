@@ -1,10 +1,12 @@
 #include "client/failure.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 
@@ -46,6 +48,7 @@ std::string Quote(std::string_view text) {
 }
 
 std::string Printable(std::string_view text, std::string_view kept) {
+  if (std::ranges::all_of(text, absl::ascii_isprint)) return std::string(text);
   std::string shown;
   while (!text.empty()) {
     rapidjson::MemoryStream bytes(text.data(), text.size());

@@ -172,8 +172,7 @@ class Grammar {
     auto* authority = file("--tls-ca", server.authority_file, "Trust this CA, not the system's");
     auto* certificate = file("--tls-cert", server.certificate_file, "Show this client certificate");
     certificate->needs(file("--tls-key", server.key_file, "Its private key")->needs(certificate));
-    auto* name = app_.add_option("--tls-name", server.name, "The name on the server's certificate");
-    name->type_name("HOST");
+    auto* name = String("--tls-name", server.name, "The name on the server's certificate", "HOST");
     app_.add_flag("--plaintext", server.plaintext, "Use no TLS, even beyond loopback")
         ->excludes(tls, authority, certificate, name);
   }
@@ -256,8 +255,7 @@ class Grammar {
   }
 
   void Engine() {
-    app_.add_option("--engine", options_.engine, "auto (the default), or one of `puzzle engines`")
-        ->type_name("NAME");
+    String("--engine", options_.engine, "auto (the default), or one of `puzzle engines`", "NAME");
   }
 
   void Limits(const char* default_seconds) {

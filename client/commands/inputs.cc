@@ -84,7 +84,7 @@ std::string KnownMoves(Record& record, const std::optional<std::string>& known,
                        const Options& options) {
   const std::optional<std::string>& text = known ? known : record.moves;
   if (!text || text->empty()) return "";
-  // --notation is also that of the output, and directions are meant in the way that solves the
+  // --notation also sets the output, so the moves may be in another. Any is right that solves the
   // board.
   std::string fault;
   for (const std::optional<Notation> notation :

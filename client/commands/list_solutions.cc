@@ -53,7 +53,9 @@ class ListCommand : public RecordCommand {
           return true;
         });
     json.writer.EndArray();
-    return EndList(record, summary, json);
+    const Exit status = EndList(record, summary, json);
+    console_.Flush();
+    return status;
   }
 
   Exit EndList(const Record& record, const Summary& summary, Json& json) {

@@ -64,10 +64,15 @@ Exit RecordCommand::Run() {
   const auto read = [&](const std::function<void(Task)>& add) {
     Read(source, input_notes, [&](Record record) { add(Prepare(std::move(record))); });
   };
-  RunBatch(
-      {source, options_.server.streams, read, std::bind_front(&RecordCommand::PrintOrReport, this),
-       std::bind_front(&RecordCommand::Show, this)},
-      session_.connection);
+  try {
+    RunBatch({source, options_.server.streams, read,
+              std::bind_front(&RecordCommand::PrintOrReport, this),
+              std::bind_front(&RecordCommand::Show, this)},
+             session_.connection);
+  } catch (const std::exception&) {
+    SayNotes(input_notes);
+    throw;
+  }
   Finish();
   SayNotes(input_notes);
   if (Interrupted()) return Exit::kInterrupted;
@@ -96,7 +101,7 @@ Task RecordCommand::Prepare(Record record) {
   return task;
 }
 
-// Returns false if all other records would fail in the same way, or on an interrupt.
+// Returns false if all other records would fail in the same way.
 bool RecordCommand::PrintOrReport(const Task& task) {
   const Record& record = task.record;
   if (++records_ <= 2) first_two_.push_back(record);
@@ -105,6 +110,9 @@ bool RecordCommand::PrintOrReport(const Task& task) {
       std::ranges::find_if(task.jobs, [](const Job& job) { return job.answer.has_error(); });
   if (failed != task.jobs.end()) {
     const v1::Error& error = failed->answer.error();
+    // The board is known to be valid, so a daemon that finds none has not understood the request.
+    if (error.reason() == "INVALID_BOARD")
+      throw std::runtime_error("the daemon is too old for this command; upgrade it");
     Report(record, error.message());
     if (error.code() != grpc::INVALID_ARGUMENT && error.code() != grpc::NOT_FOUND)
       status_ = Exit::kFailed;

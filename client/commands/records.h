@@ -13,7 +13,7 @@ using TakeRecord = std::function<void(Record)>;
 
 class RecordCommand {
  public:
-  // `columns` are those of CSV, but for the ones that every record has.
+  // `columns` are the command's own in CSV. They stand between `goal` and `error`.
   RecordCommand(Session& session, std::vector<Column> columns);
   virtual ~RecordCommand() = default;
 

@@ -1,7 +1,7 @@
 #include "client/input/board_text.h"
 
 #include <cmath>
-#include <deque>
+#include <list>
 
 #include "client/failure.h"
 
@@ -57,10 +57,11 @@ void FindEmptyCell(std::vector<Row>& rows, Size size) {
 
 // Gives 0 to the blank and 1 to the first tile, whichever way the input writes them.
 std::vector<uint32_t> NumberTiles(const std::vector<Row>& rows, Record& record) {
-  std::vector<Cell> cells;
-  for (const Row& row : rows) cells.insert(cells.end(), row.cells.begin(), row.cells.end());
-  const int letters = count(cells, kLetter, &Cell::kind);
+  int letters = 0;
+  for (const Row& row : rows) letters += count(row.cells, kLetter, &Cell::kind);
   std::vector<uint32_t> tiles;
+  tiles.reserve(rows.size() * rows[0].width());
+  std::optional<size_t> sign;  // The cell of a blank that is not written as a number.
   for (const Row& row : rows) {
     for (const Cell& cell : row.cells) {
       // A letter is a tile only among others. Alone, B stands for "blank" and E for "empty".
@@ -69,6 +70,7 @@ std::vector<uint32_t> NumberTiles(const std::vector<Row>& rows, Record& record) 
         throw InvalidBoard(Quote(row.line->Text(cell)) + " is not a tile's number", tiles.size());
       }
       if (cell.empty()) record.notes.emplace_back("an empty cell is read as the blank");
+      if (cell.kind == kBlank) sign = sign ? SIZE_MAX : tiles.size();
       tiles.push_back(is_word ? 0 : cell.value);
     }
   }
@@ -76,10 +78,10 @@ std::vector<uint32_t> NumberTiles(const std::vector<Row>& rows, Record& record) 
   uint32_t& highest = *std::ranges::max_element(tiles);
   if (zeros == 0 && highest == tiles.size() && rows[0].width() > 1) {
     record.notes.push_back(fmt::format("read as the blank: {}", std::exchange(highest, 0)));
-  } else if (zeros == 2 && highest + 2 == tiles.size() && count(cells, kBlank, &Cell::kind) == 1) {
+  } else if (zeros == 2 && highest + 2 == tiles.size() && sign && *sign < tiles.size()) {
     record.is_renumbered = true;
     record.notes.emplace_back("the tiles count from 0, so each is read and printed one higher");
-    for (size_t i = 0; i < tiles.size(); ++i) tiles[i] += cells[i].kind != kBlank;
+    for (size_t i = 0; i < tiles.size(); ++i) tiles[i] += i != sign;
   }
   return tiles;
 }
@@ -139,9 +141,8 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
       size = Combine(size, line->size);
       for (std::span cells = line->Cells(IsPacked(**first, size)); !cells.empty();) {
         const auto end = std::ranges::find(cells.subspan(1), '/', &Cell::separator);
-        const std::vector row(cells.begin(), end);
-        if (!all_of(row, &Cell::empty)) rows.push_back({line, row});
-        cells = cells.subspan(row.size());
+        if (!all_of(cells.begin(), end, &Cell::empty)) rows.push_back({line, {cells.begin(), end}});
+        cells = {end, cells.end()};
       }
     }
     const auto is_blank = [](const Cell& cell) { return cell.value == 0 && !cell.empty(); };
@@ -164,10 +165,10 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
 
 Record ReadBoard(const std::string& text, const InputOptions& options) {
   Source source(text, /*may_be_file=*/false);
-  std::deque<Line> lines;
+  std::list<Line> lines;
   std::vector<const Line*> pointers;
   for (LineReader reader{source, options.blank}; source.Has(0);) {
-    if (lines.size() > kMaxCellsInLine) return {.fault = "the board has too many lines"};
+    if (lines.size() > kMaxCellsInLine) return Fault(0, "the board has too many lines");
     pointers.push_back(&lines.emplace_back(reader.Next()));
   }
   return MakeBoard(pointers, options.size);

@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
-#include <map>
+#include <unordered_map>
 
 #include "client/failure.h"
 #include "client/input/board_text.h"
@@ -55,6 +55,8 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) {
   }
   const Field* board = nullptr;
   Record record = ChooseBoard(fields, options, board);
+  // This program's own output starts with `line`, and has no other field that could matter.
+  const bool is_own_output = !fields.empty() && fields[0].name == "line";
   std::string ignored;
   for (const Field& field : fields) {
     if (field.role == kMoves) record.moves = field.text;
@@ -62,7 +64,7 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) {
     if (field.role == kGoal) record.goal = ReadGoal(field.text, record, options);
     if (field.role == kNotation) record.notation = FindName<Notation>(kNotationNames, field.text);
     if (field.role == kNotation && !record.notation) return Fault(0, "there is no such notation");
-    if (field.role == kNone || field.role == kBoard) ignored += ", " + Quote(field.name);
+    if (field.role <= kBoard && !is_own_output) ignored += ", " + Quote(field.name);
     // The highest number is the blank's sign, unless it is the blank's cell, counted from 0 or 1.
     const int highest = record.board->size().cells() - 1;
     if (field.name != "blank" || field.text != std::to_string(highest)) continue;
@@ -70,16 +72,14 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) {
     options.blank = field.text;
     return ReadFields(fields, options);
   }
-  // This program's own output starts with `line`, and has no other field that could matter.
-  if (ignored.empty() || fields[0].name == "line") return record;
-  record.notes.push_back("ignored fields:" + ignored.substr(1, 200));
+  if (!ignored.empty()) record.notes.push_back("ignored fields:" + ignored.substr(1, 200));
   return record;
 }
 
 }  // namespace
 
 Role RoleOf(std::string_view name) {
-  static const std::map<std::string, Role> roles = {
+  static const std::unordered_map<std::string, Role> roles = {
       {"id", kId},       {"board", kBoard}, {"tiles", kBoard},   {"state", kBoard},
       {"start", kStart}, {"grid", kBoard},  {"puzzle", kBoard},  {"initial", kStart},
       {"goal", kGoal},   {"target", kGoal}, {"moves", kMoves},   {"notation", kNotation},

@@ -22,7 +22,7 @@ void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
 // The rest is for the three readers.
 
 // What a name says that a value is. A start is a board that its goal may stand beside.
-enum class Role { kNone, kId, kBoard, kStart, kGoal, kMoves, kNotation, kWidth, kHeight, kSize };
+enum class Role { kNone, kBoard, kId, kStart, kGoal, kMoves, kNotation, kWidth, kHeight, kSize };
 Role RoleOf(std::string_view name);
 // The role of a record's field, counted from 0, of which --column may have the last word.
 Role RoleOf(std::string_view name, size_t index, const InputOptions& options);

@@ -11,7 +11,8 @@ struct Job {
   v1::SolveBatchRequest request;
   v1::SolveBatchResponse answer;       // Once it has come: the request's answer, or an error.
   std::unique_ptr<v1::Progress> best;  // The best bounds of all reports so far, if there were any.
-  int losses = 0;                      // Streams that broke while it was their oldest.
+  int losses = 0;                      // Streams that broke during its search.
+  std::optional<Clock::time_point> first_refused_at;
 };
 
 // A record and its requests. A bad record has none.

@@ -24,7 +24,7 @@ class Connection {
   Response Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
                 const Request& request = {}) {
     Response response;
-    Attempt([&](Stub& stub, grpc::ClientContext& context) {
+    Attempt([&](Stub& stub, grpc::ClientContext& context, Retry& /*retry*/) {
       return (stub.*method)(&context, request, &response);
     });
     return response;
@@ -36,12 +36,14 @@ class Connection {
   void Call(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(grpc::ClientContext*,
                                                                           const Request&),
             const Request& request, const auto& receive) {
-    Attempt([&](Stub& stub, grpc::ClientContext& context) {
+    Attempt([&](Stub& stub, grpc::ClientContext& context, Retry& retry) {
       const auto stream = (stub.*method)(&context, request);
       bool is_whole = true;
       Response response;
-      for (bool is_first = true; stream->Read(&response); is_first = false)
+      for (bool is_first = true; stream->Read(&response); is_first = false) {
         is_whole &= receive(response, is_first);
+        if (is_whole) retry.Succeed();
+      }
       const grpc::Status status = stream->Finish();
       return status.ok() && !is_whole ? CutShort() : status;
     });
@@ -50,7 +52,7 @@ class Connection {
   std::deque<Server> servers;
 
  private:
-  void Attempt(const std::function<grpc::Status(Stub&, grpc::ClientContext&)>& call);
+  void Attempt(const std::function<grpc::Status(Stub&, grpc::ClientContext&, Retry&)>& call);
 };
 
 }  // namespace puzzle::cli

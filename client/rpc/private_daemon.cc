@@ -90,11 +90,12 @@ int SignalToReplace(pid_t daemon, const fs::path& socket, bool after_failure) {
   std::string build;
   std::ifstream(Beside(socket, kRecord)) >> identity >> build;
   if (identity != Identity(daemon, socket)) return 0;
-  // After a failure another build is left alone, or two batches would replace each other's forever.
-  if (!after_failure) return build == BuildStamp() ? 0 : SIGTERM;
+  if (!after_failure && build == BuildStamp()) return 0;
   const Descriptor probe = NewProbe();
   pollfd greeting = {*probe, POLLIN};
-  return Connect(probe, socket) && poll(&greeting, 1, kMillisecondsToGreet) == 0 ? SIGKILL : 0;
+  if (Connect(probe, socket) && poll(&greeting, 1, kMillisecondsToGreet) == 0) return SIGKILL;
+  // After a failure another build is left alone, or two batches would replace each other's forever.
+  return after_failure ? 0 : SIGTERM;
 }
 
 // Ends the daemon that holds the lock but has lost its socket, if a CLI started it. Else throws.
@@ -200,7 +201,7 @@ void EnsureDaemon(const fs::path& socket, bool after_failure) {
             "make a lock beside the socket"));
   Check(TEMP_FAILURE_RETRY(flock(*turn, LOCK_EX)), "take the lock beside the socket");
   if (found && FindListener(socket) == found) kill(*found, signal);
-  if (!Await([&] { return fs::exists(socket) || !IsHeld(socket); }, 1s)) EndOrphan(socket);
+  if (!Await([&] { return fs::exists(socket) || !IsHeld(socket); }, 3s)) EndOrphan(socket);
 
   // A daemon that holds the lock but does not listen is starting or stopping, so wait for it.
   std::optional<pid_t> daemon;

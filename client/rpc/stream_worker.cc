@@ -9,8 +9,10 @@ using namespace std::chrono_literals;
 
 constexpr size_t kBurst = 256;  // Jobs written together.
 constexpr size_t kMaxWindow = 2048;
-// A job that so many daemons have died over would end any other.
+// If so many streams break during one search, it is probably what crashes the daemons.
 constexpr int kMaxLosses = 8;
+// A job that is still refused after this long gets the refusal as its answer.
+constexpr auto kRefusalPatience = 10s;
 
 // Keeps the best bounds of all reports, which may come from several servers.
 void Merge(Job& job, v1::Progress report) {
@@ -32,7 +34,7 @@ bool IsRefusal(const v1::SolveBatchResponse& answer) {
 
 void StreamWorker::Tend() {
   constexpr size_t kSpareJobs = 8;
-  is_recalled_ |= queue_.streams > 1 && sent_.size() > 2 * threads_ + kSpareJobs &&
+  is_recalled_ |= queue_.streams > 1 && sent_.size() > least_window_ + kSpareJobs &&
                   Clock::now() - sent_.front().second > 5 * quick_;
   if (context_ != nullptr && (is_recalled_ || queue_.is_stopped)) context_->TryCancel();
   if (!queue_.waiting.empty()) queue_.has_work.notify_all();
@@ -89,7 +91,7 @@ void StreamWorker::Measure(const std::shared_ptr<grpc::Channel>& channel) {
     if (capacity_.is_shared) channel->WaitForStateChange(GRPC_CHANNEL_READY, now() + 100ms);
   }
   const Lock lock(queue_.mutex);
-  window_ = threads_ = std::max<size_t>(1, capacity_.threads);
+  window_ = least_window_ = std::max<size_t>(1, 2 * capacity_.threads);
   quick_ = capacity_.round_trip + 100ms;
 }
 
@@ -154,10 +156,13 @@ void StreamWorker::Send(Stream& stream) {
 
 void StreamWorker::Receive(v1::SolveBatchResponse& response) {
   const Lock lock(queue_.mutex);
-  if (queue_.is_stopped || response.kind_case() == 0) return;  // Or a newer API's kind of reply.
+  // A reply of a kind that only a newer daemon knows is ignored.
+  if (queue_.is_stopped || response.kind_case() == 0) return;
   if (sent_.empty()) throw std::runtime_error("the server answered a board that was not sent");
   const auto [job, sent_at] = sent_.front();
-  if (IsRefusal(response)) {
+  if (IsRefusal(response) && !job->first_refused_at) job->first_refused_at = Clock::now();
+  if (IsRefusal(response) &&
+      !(response.has_error() && sent_at > *job->first_refused_at + kRefusalPatience)) {
     v1::Progress report;
     report.set_lower_bound(response.response().lower_bound());
     report.set_blank_moves(response.response().blank_moves());
@@ -176,8 +181,8 @@ void StreamWorker::Receive(v1::SolveBatchResponse& response) {
   if (--queue_.unanswered % kBurst == 0) queue_.has_answers.notify_all();
   if (queue_.streams == 1) return;
   window_ = Clock::now() - sent_at < quick_ ? std::min(window_ + 1, kMaxWindow)
-                                            : std::max(window_ / 2, threads_);
-  if (sent_.size() <= std::max(window_ / 2, threads_)) queue_.has_work.notify_all();
+                                            : std::max(window_ / 2, least_window_);
+  if (sent_.size() <= std::max(window_ / 2, least_window_)) queue_.has_work.notify_all();
 }
 
 }  // namespace puzzle::cli

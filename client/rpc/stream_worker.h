@@ -16,7 +16,8 @@ struct Capacity {
 };
 
 // Among several streams, each holds only its window of jobs, so that the rest go to whichever
-// server is free first. The window is the server's threads, and grows while answers come quickly.
+// server is free first. The window is twice the server's threads, and grows while answers come
+// quickly.
 class StreamWorker {
  public:
   // The arguments must outlive this. Destruction needs the queue stopped, and its mutex free.
@@ -42,14 +43,14 @@ class StreamWorker {
   Retry retry_;
   std::deque<std::pair<Job*, Clock::time_point>> sent_;  // With the times of sending.
   std::vector<Job*> refused_;
-  size_t threads_ = 1;
+  size_t least_window_ = 1;
   size_t window_ = 1;
   Clock::duration quick_{};                 // An answer within this time counts as quick.
   grpc::ClientContext* context_ = nullptr;  // Of the open stream, if there is one.
   bool is_sending_ = false;
-  bool is_recalled_ = false;
-  bool has_failed_ = false;
-  std::jthread thread_;  // Last, so that it starts last and is joined first.
+  bool is_recalled_ = false;  // Whether Tend has cancelled the stream, to free its jobs.
+  bool has_failed_ = false;   // Whether it counts among the queue's failed streams.
+  std::jthread thread_;       // Last, so that it starts last and is joined first.
 };
 
 }  // namespace puzzle::cli

@@ -98,7 +98,7 @@ Step ReplyWith(Request& request, bool is_instant, Compute compute) {
     const absl::Cleanup stop = [&] { request.stopwatch().Stop(request.runtime().Now()); };
     const RequestContext::Scope scope(request, {kInstantSeconds});
     const auto response = compute();
-    if (request.Reached() == Limit::kNone) {
+    if (request.Reached() != Limit::kTime) {
       request.Reply(response);
       return nullptr;
     }
@@ -113,7 +113,7 @@ Step ReplyWith(Request& request, bool is_instant, Compute compute) {
 template <typename Response>
 Step StartHint(Request& request, const v1::HintRequest& message) {
   Question question = ReadQuestion(message, request.runtime().registry);
-  const bool is_instant = Search(request, question).IsInstant();
+  const bool is_instant = ChooseInstantEngine(request, question);
   question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
   SetLimits(request, message.limits(), kHintSeconds);
   return ReplyWith(request, is_instant, [&request, question = std::move(question)] {
@@ -153,7 +153,7 @@ Step StartVerify(Request& request, v1::VerifyRequest& message) {
   const size_t most = std::min(message.moves().size() * kMaxMovesPerCharacter, kMaxMoves);
   const bool is_instant = message.moves().size() <= kMaxInstantCharacters &&
                           request.TryAdmit(most, 0, /*is_quick=*/true) &&
-                          (message.skip_analysis() || Search(request, question).IsInstant());
+                          (message.skip_analysis() || ChooseInstantEngine(request, question));
   return ReplyWith(
       request, is_instant,
       [&request, most, question = std::move(question), message = std::move(message)] {

@@ -11,6 +11,18 @@ constexpr double kFirstSearchShare = 0.5;
 constexpr double kMaxFirstSearchSeconds = 5;
 constexpr int kMovesPerPoll = 4096;
 
+// For the first few thousand boards of a game: how many moves lead there from the start, once each
+// move that the next one undoes is left out.
+std::vector<int> NetLengths(const Moves& moves) {
+  std::vector<int> lengths = {0};
+  Moves path;
+  for (const Move move : std::span(moves).first(std::min<size_t>(moves.size(), kMovesPerPoll))) {
+    !path.empty() && path.back() == Opposite(move) ? path.pop_back() : path.push_back(move);
+    lengths.push_back(path.size());
+  }
+  return lengths;
+}
+
 // Each move changes the distance to the goal by exactly one. So from the last board, whose distance
 // is known, one question settles the board before it, and the cheap ones near the goal come first.
 // Judges moves from the last backwards until a limit. Returns how many are mistakes.
@@ -18,17 +30,19 @@ int JudgeBackwards(RequestContext& context, const Question& question, const Play
                    int distance, Analysis& analysis) {
   const Moves& moves = play.moves;
   Board board = play.reached;
+  const std::vector<int> net_lengths = NetLengths(moves);
   int mistakes = 0;
   int later_distance = 0;  // Of the board one move after the one that `distance` belongs to.
   for (int i = std::ssize(moves) - 1; i >= 0; --i) {
     if (i % kMovesPerPoll == 0) context.Yield();
     board.Slide(Opposite(moves[i]));
+    const int from_start = i < std::ssize(net_lengths) ? net_lengths[i] : i;  // At most.
     bool is_mistake = false;  // Whether this board is nearer to the goal than the next.
     if (i + 1 < std::ssize(moves) && moves[i + 1] == Opposite(moves[i])) {
       is_mistake = later_distance < distance;  // It is the same board as two moves later.
-    } else if (distance - 1 < std::max(analysis.lower_bound - i, 0)) {
+    } else if (distance - 1 < std::max(analysis.lower_bound - from_start, 0)) {
       is_mistake = false;
-    } else if (distance + 1 - i > analysis.upper_bound) {
+    } else if (distance + 1 - from_start > analysis.upper_bound) {
       is_mistake = true;
     } else {
       // Linear conflicts alone answer some questions, and then no engine notices a limit.

@@ -66,11 +66,15 @@ std::optional<Answer> Search::TryInstantly() {
   return IsSettled() ? std::optional(SoFar()) : std::nullopt;
 }
 
-bool Search::IsInstant() {
-  if (!bounds_) return true;
-  ChooseEngines();
-  return prover_.estimate == 0 &&
-         context_.TryAdmit(LongestSolution(question_.board.size()), min_memory_, /*is_quick=*/true);
+bool ChooseInstantEngine(RequestContext& context, Question& question) {
+  Search search(context, {question.board, question.goal, question.engine});
+  if (!search.bounds_) return true;
+  search.ChooseEngines();
+  const size_t moves = LongestSolution(question.board.size());
+  if (search.prover_.estimate > 0 || !context.TryAdmit(moves, search.min_memory_, true))
+    return false;
+  question.engine = search.prover_.engine;
+  return true;
 }
 
 double Search::ExpectedSeconds() const {

@@ -43,9 +43,6 @@ class Search {
   // The answer, if it takes only microseconds. For a thread that must not be held up. Throws as Run
   // does.
   std::optional<Answer> TryInstantly();
-  // Whether an engine promises such answers for this board. If so, its memory is set aside, and Run
-  // may be called outside a job.
-  bool IsInstant();
   // After TryInstantly: the work that the scheduler should expect of it.
   double ExpectedSeconds() const;
 
@@ -58,6 +55,8 @@ class Search {
   const char* searching_engine() const { return searching_; }
 
  private:
+  friend bool ChooseInstantEngine(RequestContext& context, Question& question);
+
   struct Choice {
     const Engine* engine = nullptr;
     double estimate = kForever;
@@ -76,6 +75,10 @@ class Search {
   const char* searching_ = "";
   bool out_of_memory_ = false;
 };
+
+// Whether the question needs no search, or an engine promises to answer it in microseconds. If so,
+// it names that engine and sets its memory aside, so that searches may run outside a job.
+bool ChooseInstantEngine(RequestContext& context, Question& question);
 
 inline bool Takes(const Engine& engine, Size size) {
   return std::cmp_less_equal(size.cells(), engine.max_cells);

@@ -15,7 +15,7 @@ import time
 
 import boards
 import loads
-from harness import BUILD, Daemon, board
+from harness import BUILD, PUZZLE, Daemon, board
 
 TOOLS = BUILD / "tests/bin"
 
@@ -262,6 +262,55 @@ def cli(options):
         print(f"every 3x3 board: {seconds:.2f} s, {seconds / len(lines) * 1e6:.1f} us each")
 
 
+def bulk(options):
+    """verify and hint on files against solve, each input format, and memory on a long stream."""
+    source = random.Random(1)
+
+    def seconds(daemon, command, text, *words):
+        with tempfile.NamedTemporaryFile("w") as file:
+            print(text, file=file, flush=True)
+            call = [PUZZLE, command, file.name, "--server", daemon.address, *words]
+            runs = [timed(lambda: subprocess.run(call, stdout=subprocess.DEVNULL)) for _ in "123"]
+        assert all(done.returncode in (0, 1) for _, done in runs)
+        return min(seconds for seconds, _ in runs)
+
+    for size, count in ("3x3", 100_000), ("4x4", 2000):
+        with start(options, 2, size) as daemon:
+            lines = seeded(size, count)
+            rows = solve(daemon, lines, "--print", "json")[1]
+            shortest = [{key: row[key] for key in ("board", "moves")} for row in map(json.loads, rows)]
+            # Each of these slides one tile there and back.
+            wasteful = [{**row, "moves": row["moves"][:at] + row["moves"][at - 1:at] * 2
+                         + row["moves"][at:]}
+                        for row in shortest for at in [source.randint(1, len(row["moves"]) or 1)]]
+            unit = seconds(daemon, "solve", "\n".join(lines), "--print", "json")
+            print(f"{count} {size}: solve {unit:.3f} s")
+            for name, command, text, form in [
+                ("solve from JSON Lines", "solve", [json.dumps({"board": b}) for b in lines], "json"),
+                ("solve from and to CSV", "solve", ["id,board", *(f"a,{b}" for b in lines)], "csv"),
+                ("hint", "hint", lines, "json"),
+                ("verify shortest answers", "verify", map(json.dumps, shortest), "json"),
+                ("verify wasteful answers", "verify", map(json.dumps, wasteful), "json"),
+            ]:
+                ratio = seconds(daemon, command, "\n".join(text), "--print", form) / unit
+                print(f"  {name}: {ratio:.2f}x")
+    with start(options, 2, "3x3") as daemon:
+        for count in 100_000, 10_000_000:
+            make = [PUZZLE, "generate", "--size", "3x3", "--count", str(count)]
+            server = ["--server", daemon.address]
+            with subprocess.Popen(make + server, stdout=subprocess.PIPE) as maker:
+                solver = subprocess.Popen([PUZZLE, "solve", "--print", "length", *server],
+                                          stdin=maker.stdout, stdout=subprocess.PIPE)
+                peak = 0
+                answers = 0
+                while chunk := solver.stdout.read(count // 10):
+                    answers += chunk.count(b"\n")
+                    status = pathlib.Path(f"/proc/{solver.pid}/status").read_text()
+                    peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+            assert (solver.wait(), answers) == (0, count)
+            print(f"{count} boards through a pipe: the CLI's peak is {peak / 1024:.1f} MiB")
+
+
 def uniformity(options):
     """The mean shortest length of generated 4x4 boards, which is 52.59 over all of them."""
     with start(options, 2, "4x4") as daemon:
@@ -351,6 +400,7 @@ PARTS = {
         lengths,
         punctuality,
         cli,
+        bulk,
         uniformity,
         overhead,
         memory,
