@@ -54,7 +54,10 @@ std::string TextOf(const Value& value) {
   if (value.IsString()) return {value.GetString(), value.GetStringLength()};
   if (value.IsNull() || HasObjects(value)) return value.IsNull() ? "" : "object";
   rapidjson::StringBuffer text;
-  rapidjson::Writer writer(text);
+  using Utf8 = rapidjson::UTF8<>;
+  rapidjson::Writer<decltype(text), Utf8, Utf8, rapidjson::CrtAllocator,
+                    rapidjson::kWriteNanAndInfFlag>
+      writer(text);
   value.Accept(writer);
   return text.GetString();
 }
@@ -152,7 +155,7 @@ void ReadJson(const Reader& reader) {
     if (absl::ascii_isspace(c) || c == ',' || c == ']' || (c == '[' && StartsJson(source))) {
       source.Skip(1);
       if (c == '\n') indent = Pass(source, 0, " \t");
-    } else if (c == '#' || (c == '/' && source.At(1) == '/')) {
+    } else if (c == '#' || c == '`' || (c == '/' && source.At(1) == '/')) {
       source.Skip(source.Line().size());
     } else if (const char* fault = ReadValue(reader)) {
       reader.take(Fault(source.line(), fmt::format("the record is not JSON: {}", fault)), kNone);

@@ -151,7 +151,8 @@ bool IsTitle(const Line& line) {
   const auto is_word = [&](Cell c) {
     return c.kind == kWord && !absl::ascii_isdigit(line.text[c.begin]);
   };
-  return line.filled > 0 && 2 * count_if(line.cells, is_word) >= line.filled && line.packed.empty();
+  return 2 * count_if(line.cells, is_word) > line.filled - (line.filled == 2) &&
+         line.packed.empty();
 }
 
 // Replaces what word processors and drawn tables use with the ASCII that it stands for.
@@ -194,7 +195,8 @@ std::optional<uint32_t> ParseNumber(std::string_view word) {
   constexpr double kHuge = 999'999'999;  // Stands for any number that is larger.
   if (word.empty() || !absl::ascii_isdigit(word[0])) return std::nullopt;
   double value = kHuge;
-  const auto format = IsAnyOf('.', word) ? std::chars_format::general : std::chars_format::fixed;
+  const auto format =
+      word.find_first_of(".+") != kNone ? std::chars_format::general : std::chars_format::fixed;
   const bool is_read = std::from_chars(word.begin(), word.end(), value, format).ptr == word.end();
   if (!is_read || value != std::floor(value)) return std::nullopt;
   return std::min(value, kHuge);

@@ -109,7 +109,7 @@ Record MakeRecord(std::span<const Field> fields, uint64_t line, InputOptions opt
   record.line = line;
   if (const auto id = std::ranges::find(fields, kId, &Field::role); id != fields.end()) {
     record.id = id->text;
-    record.id_is_number = id->is_number;
+    record.id_is_number = id->is_number && absl::ascii_isdigit(id->text.back());
   }
   return record;
 }

@@ -53,7 +53,8 @@ size_t JoinBoard(Row& row, size_t column, Size size) {
 }
 
 bool IsData(const std::string& field) {
-  return ParseNumber(field) || std::ranges::count_if(field, absl::ascii_isdigit) >= kCellsOf3x3 - 1;
+  const int digits = std::ranges::count_if(field, absl::ascii_isdigit);
+  return absl::ascii_isdigit(field[0]) || digits >= kCellsOf3x3 - 1;
 }
 
 // The layout of a table whose first row is `line`: a header or, with --column N, a record.

@@ -13,6 +13,7 @@ TEST(Json, FindsTheBoardUnderEachOfItsNames) {
   }
   ExpectEach(
       {R"({"puzzle": 7, "tiles": [4,0,2,5,1,3], "width": 3})", R"({"rows": 2, "tiles": "402513"})",
+       R"({"tiles": [[4.0, NaN, 2.0], [5.0, 1.0, 3.0]]})", "```json\n{\"grid\": \"402/513\"}\n```",
        R"({"size": "3x2", "tiles": ["4","","2","5","1","3"]})",
        R"({"board": {"width": 3, "height": 2, "tiles": [4,0,2,5,1,3]}})"},
       {kSix});

@@ -11,8 +11,10 @@ function(puzzle_fuzz name)
     set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz SKIP_REGULAR_EXPRESSION Skipped)
     return()
   endif()
+  # RapidJSON adds to a null pointer before its first allocation.
   set(clang ${PUZZLE_CLANG} -std=c++20 -gline-tables-only -D_GLIBCXX_ASSERTIONS
-      -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ${PUZZLE_CLANG_RAPIDJSON_FLAGS})
+      -fsanitize=fuzzer,address,undefined -fno-sanitize=pointer-overflow
+      -fno-sanitize-recover=all ${PUZZLE_CLANG_RAPIDJSON_FLAGS})
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source STEM stem)

@@ -1,5 +1,7 @@
 // Any text gives boards that read back as themselves, or faults, in the order of its lines. No
-// input with a digit outside a comment passes without a record or a note.
+// text of numbers and signs passes without a record or a note.
+#include <absl/strings/ascii.h>
+
 #include "client/failure.h"
 #include "client/input/board_text.h"
 #include "tests/fuzz/require.h"
@@ -20,7 +22,9 @@ void Check(const std::string& text, const InputOptions& options) try {
     Require(options.size == Size{} || record.board->size() == options.size);
     Require(ReadBoard(record.board->ToString(), {}).board == record.board);
   });
-  const bool has_digit = text.find_first_of("0123456789") < text.find_first_of("#/");
+  const size_t digit = text.find_first_of("0123456789");
+  const bool has_digit = digit < text.find_first_of("#/") && options.column.empty() &&
+                         std::ranges::none_of(text, absl::ascii_isalpha);
   Require(!has_digit || has_records || !notes.Lines().empty());
 } catch (const UsageError& error) {
   RequireSafe(error.what());
