@@ -12,6 +12,7 @@ puzzle_library(client_text
     output/console.cc output/drawing.cc output/rows.cc output/svg.cc output/words.cc
   LINKS puzzle_address puzzle_rules absl::strings csv fmt::fmt)
 target_include_directories(client_text SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS})
+target_compile_definitions(client_text PUBLIC RAPIDJSON_WRITE_DEFAULT_FLAGS=kWriteNanAndInfFlag)
 # RapidJSON 1.1.0 has a faulty template that nothing uses, which Clang 19 otherwise refuses.
 set(PUZZLE_CLANG_RAPIDJSON_FLAGS -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20
     CACHE INTERNAL "")

@@ -1,6 +1,7 @@
 // What the readers make, the commands answer, and each row of output is about.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -27,6 +28,8 @@ struct Record {
   bool is_renumbered = false;      // Whether the input counted the tiles from 0.
   std::vector<std::string> notes;  // What was assumed or skipped in reading it.
 };
+
+using TakeRecord = std::function<void(Record)>;
 
 inline Record Fault(uint64_t line, std::string why) { return {line, std::nullopt, std::move(why)}; }
 

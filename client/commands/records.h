@@ -9,8 +9,6 @@
 
 namespace puzzle::cli {
 
-using TakeRecord = std::function<void(Record)>;
-
 class RecordCommand {
  public:
   // `columns` are the command's own in CSV. They stand between `goal` and `error`.

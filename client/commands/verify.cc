@@ -114,6 +114,7 @@ class VerifyCommand : public RecordCommand {
     }
     if (!only) return;
     only->moves = ReadMoveText(options_.moves.value_or("-"));
+    if (!options_.moves && only->moves->empty() && NamesFile(options_.input)) only->moves.reset();
     only->notation.reset();
     take(std::move(*only));
   }

@@ -1,9 +1,9 @@
-#include "client/input/board_text.h"
-
+// Makes one board from lines of cells.
 #include <cmath>
 #include <list>
 
 #include "client/failure.h"
+#include "client/input/reader.h"
 
 namespace puzzle::cli {
 namespace {
@@ -24,9 +24,8 @@ bool IsSquare(size_t cells) { return std::sqrt(cells) == std::floor(std::sqrt(ce
 std::optional<size_t> FindHole(const Row& row, const Row& full) {
   if (full.cells.back().separator != ' ') return row.width();
   const auto has_room = [&](const Cell& above) {  // For the tile, with a space on either side.
-    const std::string_view text = row.line->text;
-    const size_t begin = std::max(above.begin, 1U) - 1;
-    return above.end <= text.size() && text.find_first_not_of(' ', begin) > above.end;
+    const size_t next = row.line->text.find_first_not_of(' ', std::max(above.begin, 1U) - 1);
+    return above.end <= row.line->text.size() && next > above.end;
   };
   const size_t hole = std::ranges::find_if(full.cells, has_room) - full.cells.begin();
   return hole < full.width() ? std::optional(hole) : std::nullopt;
@@ -46,12 +45,9 @@ void FindEmptyCell(std::vector<Row>& rows, Size size) {
   Row& row = *std::ranges::min_element(rows, {}, &Row::width);
   const size_t wanted = row.width() + 1;
   const bool is_a_size = IsSquare(wanted) || std::cmp_equal(wanted, size.cells());
-  std::optional<size_t> hole;
-  if (rows.size() > 1 && count(rows, wanted, &Row::width) + 1 == std::ssize(rows)) {
-    hole = FindHole(row, rows[&row == rows.data() ? 1 : 0]);
-  } else if (rows.size() == 1 && (has_margin || has_tail) && is_a_size) {
-    hole = has_margin ? 0 : row.width();
-  }
+  const bool is_short = rows.size() > 1 && count(rows, wanted, &Row::width) + 1 == std::ssize(rows);
+  auto hole = is_short ? FindHole(row, rows[&row == rows.data() ? 1 : 0]) : std::nullopt;
+  if (rows.size() == 1 && is_a_size && (has_margin || has_tail)) hole = has_margin ? 0 : wanted - 1;
   if (hole) row.cells.insert(row.cells.begin() + *hole, Cell{});
 }
 
@@ -92,18 +88,20 @@ Size FindShape(const std::vector<Row>& rows, int cells, Size size, Record& recor
   if (size.width == 0 && size.height > 0) size.width = cells / size.height;
   if (size.height == 0 && size.width > 0) size.height = cells / size.width;
   if (size != Size{}) {
-    if (shown.width == 1 && size.width > 1) record.notes.emplace_back("read as each cell's tile");
+    const bool is_column = shown.width == 1 && size.width > 1;
+    if (is_column) record.notes.emplace_back("read as the tile in each cell, not each tile's cell");
     // Cells may be wrapped over lines in any way, but one that swaps the sides.
     const bool is_turned = shown == Size{size.height, size.width};
     const bool is_wrapped = rows[0].line->number != rows.back().line->number && !is_turned;
-    if (is_wrapped || std::min(shown.width, shown.height) == 1) return size;
-    return shown.cells() == cells ? Combine(size, shown) : size;
+    const bool is_grid = std::min(shown.width, shown.height) > 1 && shown.cells() == cells;
+    return is_grid && !is_wrapped ? Combine(size, shown) : size;
   }
   for (int i = 0; i < shown.height; ++i) {
     if (std::cmp_equal(rows[i].width(), shown.width)) continue;
     const auto fault = fmt::format("a row has {} cells, another {}", rows[i].width(), shown.width);
     throw InvalidBoard(fault, i * shown.width);
   }
+  if (cells == 1) throw InvalidBoard("one cell is no board; write a 1x1 board as 1x1:0");
   int side = std::sqrt(cells);
   if (shown.width == 1 && cells >= kCellsOf3x3 && IsSquare(cells)) {
     const auto doubt = fmt::format("is it 1x{0} or {1}x{1}? Say which with --size", cells, side);
@@ -126,10 +124,6 @@ Size Combine(Size a, Size b) {
   throw InvalidBoard(a.ToString() + " is given as WIDTHxHEIGHT, but the board is " + b.ToString());
 }
 
-bool IsPacked(const Line& line, Size size) {
-  return size.cells() <= kMaxPackedCells && line.packed.size() > (size.width > 2 ? 2U : 0U);
-}
-
 Record MakeBoard(std::span<const Line* const> lines, Size size) {
   const auto first = std::ranges::find_if(lines, &Line::filled);
   if (first == lines.end()) return {.fault = "the board is empty"};
@@ -139,7 +133,7 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
     for (const Line* line : lines) {
       if (line->cells.size() > kMaxCellsInLine) throw InvalidBoard("it is larger than 100x100");
       size = Combine(size, line->size);
-      for (std::span cells = line->Cells(IsPacked(**first, size)); !cells.empty();) {
+      for (std::span<const Cell> cells = line->Cells((*first)->IsPacked(size)); !cells.empty();) {
         const auto end = std::ranges::find(cells.subspan(1), '/', &Cell::separator);
         if (!all_of(cells.begin(), end, &Cell::empty)) rows.push_back({line, {cells.begin(), end}});
         cells = {end, cells.end()};

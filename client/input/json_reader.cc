@@ -5,7 +5,7 @@
 #include <rapidjson/writer.h>
 
 #include "client/failure.h"
-#include "client/input/board_text.h"
+#include "client/input/reader.h"
 
 namespace puzzle::cli {
 namespace {
@@ -15,6 +15,7 @@ using rapidjson::Value, std::ranges::any_of, std::ranges::count;
 
 constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag |
                             rapidjson::kParseTrailingCommasFlag | rapidjson::kParseCommentsFlag;
+constexpr size_t kMaxOffset = 256;  // How far the start of JSON is looked for.
 
 // RapidJSON's view of a source, which stays at its position. It ends where values nest too deep.
 struct Stream {
@@ -36,6 +37,7 @@ struct Stream {
   static size_t PutEnd(char* /*unused*/) { return 0; }
 
   Source& source;
+  rapidjson::Document tree;
   size_t used = 0;
   int depth = 0;
   bool is_in_string = false;
@@ -54,10 +56,7 @@ std::string TextOf(const Value& value) {
   if (value.IsString()) return {value.GetString(), value.GetStringLength()};
   if (value.IsNull() || HasObjects(value)) return value.IsNull() ? "" : "object";
   rapidjson::StringBuffer text;
-  using Utf8 = rapidjson::UTF8<>;
-  rapidjson::Writer<decltype(text), Utf8, Utf8, rapidjson::CrtAllocator,
-                    rapidjson::kWriteNanAndInfFlag>
-      writer(text);
+  rapidjson::Writer writer(text);
   value.Accept(writer);
   return text.GetString();
 }
@@ -87,9 +86,8 @@ void Read(const Value& value, std::span<const Field> outer, const Reader& reader
     const Role role = item.IsNull() ? kNone : RoleOf(name.GetString(), i, options);
     fields.push_back({name.GetString(), role, TextOf(item), item.IsNumber()});
   }
-  for (const Field& field : outer) {
-    if (count(fields, field.role, &Field::role) == 0) fields.push_back(field);
-  }
+  const auto is_new = [&](const Field& f) { return count(fields, f.role, &Field::role) == 0; };
+  std::ranges::copy_if(outer, std::back_inserter(fields), is_new);
   Record record = MakeRecord(fields, reader.source.line(), options);
   const bool is_named = count(fields, kBoard, &Field::role) > 0;
   const Role role = is_named ? kBoard : kNone;
@@ -106,7 +104,7 @@ void Read(const Value& value, std::span<const Field> outer, const Reader& reader
   if (bare_lists > 1) record.fault = "several fields list boards; name one with --column";
   if (bare_lists > 1 || holders.empty()) return reader.take(std::move(record), kNone);
   std::erase_if(fields, [&](const Field& field) {
-    if (field.role >= kGoal || (is_named && field.role == kId)) return false;
+    if (field.role >= kBlank && (is_named || field.role != kId)) return false;
     if (!field.text.empty()) reader.notes.Add(record.line, "ignored fields: " + Quote(field.name));
     return true;
   });
@@ -115,20 +113,8 @@ void Read(const Value& value, std::span<const Field> outer, const Reader& reader
   }
 }
 
-// Reads the value at the source's position, or else returns why it cannot.
-const char* ReadValue(const Reader& reader) {
-  Stream stream{reader.source};
-  rapidjson::Document tree;
-  tree.ParseStream<kFlags>(stream);
-  if (tree.HasParseError()) return GetParseError_En(tree.GetParseError());
-  Read(tree, {}, reader);
-  reader.source.Skip(stream.used);
-  return nullptr;
-}
-
-// The offset of the first byte from `at` on that is not in `skipped`, within a few lines.
+// The offset of the first byte from `at` on that is not in `skipped`.
 size_t Pass(Source& source, size_t at, std::string_view skipped) {
-  constexpr size_t kMaxOffset = 256;
   while (at < kMaxOffset && source.Has(at) && skipped.find(source.At(at)) != skipped.npos) ++at;
   return at;
 }
@@ -138,31 +124,34 @@ size_t Pass(Source& source, size_t at, std::string_view skipped) {
 // Arrays of numbers are plain text too, so this looks for an object, or a board in a string.
 bool StartsJson(Source& source) {
   const size_t start = Pass(source, 0, " \t");
-  size_t at = source.At(start) == '[' ? Pass(source, start, "[ \t\n") : start;
+  const size_t at = source.At(start) == '[' ? Pass(source, start, "[ \t\n") : start;
   if (source.At(at) == '{') return source.At(Pass(source, at + 1, " \t\n")) == '"';
   if (at == start || source.At(at) != '"') return false;
-  int digits = 0;
-  for (char c = 0; (c = source.At(++at)) != '"' && c != '\n';) {
-    if (c == '/' || (digits += absl::ascii_isdigit(c)) == kCellsOf3x3 - 1) return true;
-  }
-  return false;
+  const std::string_view rest = source.Line(at + 1, kMaxOffset);
+  return MayHoldBoard(rest.substr(0, rest.find('"'))) || rest.find('/') < rest.find('"');
 }
 
 void ReadJson(const Reader& reader) {
   Source& source = reader.source;
-  for (size_t indent = Pass(source, 0, " \t"); source.Has(0);) {
+  for (size_t column = 0; source.Has(0);) {
     const char c = source.At(0);
-    if (absl::ascii_isspace(c) || c == ',' || c == ']' || (c == '[' && StartsJson(source))) {
-      source.Skip(1);
-      if (c == '\n') indent = Pass(source, 0, " \t");
-    } else if (c == '#' || c == '`' || (c == '/' && source.At(1) == '/')) {
+    if (c == '#' || c == '`' || (c == '/' && source.At(1) == '/')) {
       source.Skip(source.Line().size());
-    } else if (const char* fault = ReadValue(reader)) {
-      reader.take(Fault(source.line(), fmt::format("the record is not JSON: {}", fault)), kNone);
-      // Its other lines are indented further, or start with a key or a closing brace.
-      do source.Skip(source.Line().size() + 1);
-      while (source.Has(0) && (Pass(source, 0, " \t") > indent || source.At(indent) == '}' ||
-                               (c == '{' && source.At(indent) == '"')));
+    } else if (absl::ascii_isspace(c) || c == ',' || c == ']' || (c == '[' && StartsJson(source))) {
+      source.Skip(1);
+      column = c == '\n' ? 0 : column + 1;
+    } else if (Stream stream{source}; !stream.tree.ParseStream<kFlags>(stream).HasParseError()) {
+      Read(stream.tree, {}, reader);
+      source.Skip(stream.used);
+    } else {
+      const char* why = GetParseError_En(stream.tree.GetParseError());
+      reader.take(Fault(source.line(), fmt::format("the rest is not JSON: {}", why)), kNone);
+      // The record's other lines are indented further, or start with a key or a closing brace.
+      for (size_t at = 0; source.Skip(source.Line().size() + 1), source.Has(0);) {
+        const char first = source.At(at = Pass(source, 0, " \t"));
+        if (at <= column && first != '}' && (first != '"' || c != '{')) break;
+      }
+      column = 0;
     }
   }
 }

@@ -5,7 +5,6 @@
 
 #include <charconv>
 #include <cmath>
-#include <utility>
 
 #include "client/failure.h"
 
@@ -21,10 +20,12 @@ constexpr std::string_view kSeparators = ",\t;|/";
 bool IsAnyOf(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
 bool IsInWord(char c) { return !IsAnyOf(c, " \"'`\f\x1A") && !IsAnyOf(c, kSeparators); }
 
-// Whether `rest`, which follows a # or //, is a comment. A spreadsheet's "#REF!" is a word.
+// Whether `rest`, which follows a # or //, is a comment. "#REF!" and "Case #1:" are not.
 bool IsComment(std::string_view rest, std::string_view blank, Line& line) {
   constexpr std::array kErrors = {"N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"};
   if (any_of(kErrors, [&](const char* error) { return rest.starts_with(error); })) return false;
+  const size_t colon = line.text.empty() ? kNone : rest.find(':');
+  if (colon != kNone && ParseNumber(rest.substr(0, colon))) return false;
   const auto is_prose = [](char c) { return absl::ascii_isalpha(c) && !absl::ascii_isxdigit(c); };
   const bool has_words = rest.starts_with('/') || any_of(rest, is_prose);
   line.hides_cells = !has_words && (!line.text.empty() || any_of(rest, absl::ascii_isdigit));
@@ -41,9 +42,9 @@ void Cut(LineReader& reader, Line& line) {
     if (c == '\0' && (source.At(at + 1) == c || source.At(at + 2) == c)) {
       throw UsageError("this is not a text file; save it as UTF-8 text or CSV");
     }
-    const bool slashes =
-        c == '/' && (at == 0 || source.At(at - 1) <= ' ') && source.At(at + 1) == c;
-    if ((c == '#' || slashes) && IsComment(source.Line(at + 1), reader.blank, line)) {
+    const bool follows_space = at == 0 || IsAnyOf(line.text.back(), " \t");
+    const bool is_mark = c == '#' || (c == '/' && follows_space && source.At(at + 1) == c);
+    if (is_mark && IsComment(source.Line(at + 1), reader.blank, line)) {
       line.is_ignored = true;
       c = source.At(at += source.Line(at).size());
     }
@@ -114,11 +115,11 @@ std::vector<Cell> Unpack(const Line& line, std::string_view blank) {
   const bool may_be_square = line.filled > 2 && line.filled < 5 && any_of(line.cells, is_no_tile);
   std::vector<Cell> packed;
   for (const Cell& word : line.cells) {
-    const bool has_0x = word.end - word.begin == kMaxPackedCells + 2 && line.Text(word)[1] == 'x';
+    const bool has_0x = word.end - word.begin == kMaxPacked + 2 && line.Text(word)[1] == 'x';
     const uint32_t begin = word.begin + (has_0x ? 2 : 0);
     const int length = word.end - begin;
     const bool fits = line.filled == line.rows || (may_be_square && length == line.filled);
-    if (length == 1 || length > kMaxPackedCells || (length > 0 && !fits)) return {};
+    if (length == 1 || length > kMaxPacked || (length > 0 && !fits)) return {};
     for (uint32_t at = begin; at < word.end; ++at) {
       packed.push_back(MakeCell(line.text, at, at + 1, blank));
       if (at == begin) packed.back().separator = '/';
@@ -136,29 +137,25 @@ size_t ReadLabel(Line& line) {
   const size_t last_word = label.find_last_of(" \t:\"") + 1;
   const Size size = ParseSize(label.substr(last_word));
   if (size != Size{}) label.erase(last_word);
-  if (count_if(label, absl::ascii_isdigit) >= kCellsOf3x3 - 1) return 0;
+  if (MayHoldBoard(label)) return 0;
   line.label = label.erase(label.find_last_not_of(" \t:") + 1);
   line.size = size;
   return colon + 1;
 }
 
 bool IsTitle(const Line& line) {
-  constexpr int kDigitsOfAYear = 4;
-  int digits = 0;
-  for (const char c : line.text) {
-    if ((digits = absl::ascii_isdigit(c) ? digits + 1 : 0) > kDigitsOfAYear) return false;
-  }
-  const auto is_word = [&](Cell c) {
-    return c.kind == kWord && !absl::ascii_isdigit(line.text[c.begin]);
-  };
-  return 2 * count_if(line.cells, is_word) > line.filled - (line.filled == 2) &&
-         line.packed.empty();
+  const auto is_digit = [](char c, bool /*unused*/) { return absl::ascii_isdigit(c); };
+  if (std::ranges::search_n(line.text, 5, true, is_digit)) return false;  // Longer than a year.
+  const auto is_word = [&](Cell c) { return c.kind == kWord && !isdigit(line.text[c.begin]); };
+  const int words = line.packed.empty() ? count_if(line.cells, is_word) : 0;
+  return 2 * words > line.filled || (words == 1 && line.filled == 2);
 }
 
 // Replaces what word processors and drawn tables use with the ASCII that it stands for.
 void Simplify(std::string& text) {
   const bool has_only_hyphens = text.find_first_of(" ,;|\t") == kNone && text.find("--") == kNone;
   if (has_only_hyphens && count(text, '-') > 1) std::ranges::replace(text, '-', ' ');
+  text.erase(std::min(text.size(), text.find(", dtype=")));  // As NumPy prints an array.
   if (std::ranges::all_of(text, absl::ascii_isascii)) return;
   absl::StrReplaceAll(
       {{"\u200B", ""}, {"\u00A0", " "}, {"\u202F", " "}, {"\u3000", " "}, {"“", " "},
@@ -183,6 +180,8 @@ Line LineReader::Next() {
   return line;
 }
 
+bool MayHoldBoard(std::string_view text) { return count_if(text, absl::ascii_isdigit) >= 8; }
+
 Size ParseSize(std::string_view text) {
   const size_t cross = text.find_first_of("xX");
   const auto width = ParseNumber(text.substr(0, cross));
@@ -195,10 +194,10 @@ std::optional<uint32_t> ParseNumber(std::string_view word) {
   constexpr double kHuge = 999'999'999;  // Stands for any number that is larger.
   if (word.empty() || !absl::ascii_isdigit(word[0])) return std::nullopt;
   double value = kHuge;
-  const auto format =
-      word.find_first_of(".+") != kNone ? std::chars_format::general : std::chars_format::fixed;
-  const bool is_read = std::from_chars(word.begin(), word.end(), value, format).ptr == word.end();
-  if (!is_read || value != std::floor(value)) return std::nullopt;
+  using enum std::chars_format;  // "1e2" is a packed row, but "1e+02" is a number.
+  const auto format = word.find_first_of(".+") != kNone ? general : fixed;
+  const char* end = std::from_chars(word.begin(), word.end(), value, format).ptr;
+  if (end != word.end() || value != std::floor(value)) return std::nullopt;
   return std::min(value, kHuge);
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "client/input/source.h"
@@ -11,7 +10,7 @@
 
 namespace puzzle::cli {
 
-inline constexpr int kMaxPackedCells = 16;
+inline constexpr int kMaxPacked = 16;  // Cells.
 inline constexpr int kCellsOf3x3 = 9;
 inline constexpr size_t kMaxCellsInLine = 2 * kMaxSide * kMaxSide;  // With room for padding.
 
@@ -19,7 +18,7 @@ struct Cell {
   // A letter is A to F, for 10 to 15. An empty field is the blank, or a spreadsheet's padding.
   enum class Kind : uint8_t { kNumber, kLetter, kBlank, kEmpty, kWord };
   bool empty() const { return kind == Kind::kEmpty; }
-  bool is_tile() const { return kind < Kind::kEmpty; }
+  bool is_tile() const { return kind < Kind::kEmpty && value <= kMaxSide * kMaxSide; }
 
   Kind kind = Kind::kEmpty;
   char separator = ' ';  // The one before it. It is '/' at the start of any row but the first.
@@ -31,9 +30,11 @@ struct Cell {
 // [LABEL ":"] [SIZE ":"] ROW {"/" ROW}
 struct Line {
   std::string Text(Cell cell) const { return text.substr(cell.begin, cell.end - cell.begin); }
-  std::span<const Cell> Cells(bool split) const {
-    return split && !packed.empty() ? packed : cells;
+  // Whether a board of size `s` that starts here has one character a cell; and the cells if so.
+  bool IsPacked(Size s) const {
+    return s.cells() <= kMaxPacked && packed.size() > 2U * (s.width > 2);
   }
+  auto& Cells(bool is_packed) const { return is_packed && !packed.empty() ? packed : cells; }
   const Cell& First() const { return *std::ranges::find_if_not(cells, &Cell::empty); }
   bool IsEmpty() const { return filled == 0 && label.empty() && size == Size{}; }
   int Width() const { return packed.size() > 2 ? packed.size() : filled; }
@@ -62,6 +63,7 @@ struct LineReader {
   bool is_innermost = false;  // Whether the last bracket was an opening one.
 };
 
+bool MayHoldBoard(std::string_view text);  // Whether it has as many digits as a 3x3.
 Size ParseSize(std::string_view text);  // "4x3", with sides below 10,000; 0x0 for any other text.
 std::optional<uint32_t> ParseNumber(std::string_view word);  // "7", "07" or "7.0".
 

@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "client/failure.h"
-#include "client/input/board_text.h"
 
 namespace puzzle::cli {
 namespace {
@@ -19,9 +18,8 @@ std::string Plain(std::string_view name) {
   return word;
 }
 
-// Reads the field that is named as the board. Of several or none, only one may hold a board.
-Record ChooseBoard(std::span<const Field> fields, const InputOptions& options,
-                   const Field*& chosen) {
+// Reads the field that is named as the board. Of several or none, only one may look like one.
+Record Choose(std::span<const Field> fields, const InputOptions& options, const Field*& chosen) {
   const int named = std::ranges::count(fields, kBoard, &Field::role);
   if (named == 0 && !options.column.empty()) return Fault(0, "it lacks the field of --column");
   Record record = Fault(0, R"(no field holds a board, such as "board": "1 0 3/4 2 5/7 8 6")");
@@ -29,8 +27,8 @@ Record ChooseBoard(std::span<const Field> fields, const InputOptions& options,
     if (field.role != (named > 0 ? kBoard : kNone)) continue;
     Record other = ReadBoard(field.text, options);
     const bool is_certain = named == 1 || (!other.board && field.name == "board");
-    if (!is_certain && (!other.board || other.board->tiles().size() == 1)) continue;
-    if (record.board) return Fault(0, "two fields could be the board; name one with --column");
+    if (!is_certain && !other.board && (named > 0 || !MayHoldBoard(field.text))) continue;
+    if (chosen != nullptr) return Fault(0, "two fields could be the board; name one with --column");
     chosen = &field;
     record = std::move(other);
     if (is_certain) break;
@@ -47,14 +45,12 @@ Goal ReadGoal(const std::string& text, const Record& record, const InputOptions&
   return *goal.board;
 }
 
-Record ReadFields(std::span<const Field> fields, InputOptions& options) {
-  for (const auto& [name, role, text, is_number] : fields) {
-    if (role == kWidth) options.size = Combine(options.size, ParseSize(text + "x0"));
-    if (role == kHeight) options.size = Combine(options.size, ParseSize("0x" + text));
-    if (role == kSize) options.size = Combine(options.size, ParseSize(text));
+Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
+  for (const Field& field : fields) {
+    if (field.role == kSize) options.size = Combine(options.size, SizeIn(field.name, field.text));
   }
   const Field* board = nullptr;
-  Record record = ChooseBoard(fields, options, board);
+  Record record = Choose(fields, options, board);
   // This program's own output starts with `line`, and has no other field that could matter.
   const bool is_own_output = !fields.empty() && fields[0].name == "line";
   std::string ignored;
@@ -64,31 +60,41 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) {
     if (field.role == kGoal) record.goal = ReadGoal(field.text, record, options);
     if (field.role == kNotation) record.notation = FindName<Notation>(kNotationNames, field.text);
     if (field.role == kNotation && !record.notation) return Fault(0, "there is no such notation");
-    if (field.role <= kBoard && !is_own_output) ignored += ", " + Quote(field.name);
+    if (field.role <= kBlank && !is_own_output) ignored += ", " + Quote(field.name);
     // The highest number is the blank's sign, unless it is the blank's cell, counted from 0 or 1.
     const int highest = record.board->size().cells() - 1;
-    if (field.name != "blank" || field.text != std::to_string(highest)) continue;
+    if (field.role != kBlank || field.text != std::to_string(highest)) continue;
     if (record.board->blank() >= highest - 1 || !options.blank.empty()) continue;
     options.blank = field.text;
     return ReadFields(fields, options);
   }
   if (!ignored.empty()) record.notes.push_back("ignored fields:" + ignored.substr(1, 200));
   return record;
+} catch (const InvalidBoard& invalid) {
+  return Fault(0, invalid.what());
 }
 
 }  // namespace
 
+Size SizeIn(std::string_view name, const std::string& text) {
+  const std::string word = Plain(name);
+  if (word == "width" || word == "cols" || word == "columns") return ParseSize(text + "x0");
+  return ParseSize(word == "height" || word == "rows" ? "0x" + text : text);
+}
+
 Role RoleOf(std::string_view name) {
   static const std::unordered_map<std::string, Role> roles = {
-      {"id", kId},       {"board", kBoard}, {"tiles", kBoard},   {"state", kBoard},
-      {"start", kStart}, {"grid", kBoard},  {"puzzle", kBoard},  {"initial", kStart},
-      {"goal", kGoal},   {"target", kGoal}, {"moves", kMoves},   {"notation", kNotation},
-      {"width", kWidth}, {"cols", kWidth},  {"columns", kWidth}, {"height", kHeight},
-      {"rows", kHeight}, {"size", kSize}};
-  std::string word = Plain(name);
-  if (word.ends_with("state") && word != "state") word.erase(word.rfind("state"));
-  const auto found = roles.find(word);
-  return found == roles.end() ? kNone : found->second;
+      {"id", kId},       {"board", kBoard}, {"tiles", kBoard},  {"state", kBoard},
+      {"start", kStart}, {"grid", kBoard},  {"puzzle", kBoard}, {"initial", kStart},
+      {"goal", kGoal},   {"target", kGoal}, {"moves", kMoves},  {"notation", kNotation},
+      {"width", kSize},  {"cols", kSize},   {"columns", kSize}, {"height", kSize},
+      {"rows", kSize},   {"size", kSize},   {"blank", kBlank},  {"finalstate", kGoal}};
+  const std::string word = Plain(name);
+  for (const std::string_view suffix : {"", "state", "board", "configuration"}) {
+    const auto found = roles.find(word.substr(0, word.rfind(suffix)));
+    if (found != roles.end() && word.ends_with(suffix)) return found->second;
+  }
+  return kNone;
 }
 
 Role RoleOf(std::string_view name, size_t index, const InputOptions& options) {
@@ -100,12 +106,7 @@ Role RoleOf(std::string_view name, size_t index, const InputOptions& options) {
 }
 
 Record MakeRecord(std::span<const Field> fields, uint64_t line, InputOptions options) {
-  Record record;
-  try {
-    record = ReadFields(fields, options);
-  } catch (const InvalidBoard& invalid) {
-    record.fault = invalid.what();
-  }
+  Record record = ReadFields(fields, options);
   record.line = line;
   if (const auto id = std::ranges::find(fields, kId, &Field::role); id != fields.end()) {
     record.id = id->text;
@@ -115,30 +116,31 @@ Record MakeRecord(std::span<const Field> fields, uint64_t line, InputOptions opt
 }
 
 void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
-                 const std::function<void(Record)>& take) {
-  std::optional<Record> held;  // A start or a goal, until the other comes.
-  Role held_role = kNone;
-  const auto release = [&] {
-    if (held_role == kGoal) held = Fault(held->line, "this goal has no start; try --pairs");
-    if (options.pairs) held = Fault(held->line, "no goal follows this board, as --pairs needs");
-    take(*std::exchange(held, std::nullopt));
+                 const TakeRecord& take) {
+  std::optional<Record> start;  // Until it is known whether its goal follows.
+  std::optional<Record> goal;   // One that came before the boards, and is theirs.
+  bool has_boards = false;
+  const auto give = [&](Record record, const Record* to) {
+    if (to && to->board) record.goal = to->board;
+    if (to && !to->board) record = {to->line, {}, "in the goal, " + to->fault, record.id};
+    take(std::move(record));
   };
   const auto pair = [&](Record record, Role role) {
     for (const std::string& note : record.notes) notes.Add(record.line, note);
-    if (options.pairs && role != kGoal) role = held && held_role == kStart ? kGoal : kStart;
-    if (held && (role == kNone || role == held_role)) release();
-    if (role == kNone || options.is_goal) return take(std::move(record));
-    held_role = role;
-    if (!held) return void(held = std::move(record));
-    Record goal = *std::exchange(held, std::nullopt);
-    if (role == kGoal) std::swap(record, goal);
-    record.goal = goal.board;
-    take(goal.board ? record : Record{goal.line, {}, "in the goal, " + goal.fault, record.id});
+    if (options.pairs && role == kNone) role = start ? kGoal : kStart;
+    const bool is_goal = role == kGoal && !options.is_goal;
+    if (start && is_goal) return give(*std::exchange(start, std::nullopt), &record);
+    if (start) take(*std::exchange(start, std::nullopt));
+    has_boards |= !is_goal;
+    if (!is_goal && role == kStart && !goal) return void(start = std::move(record));
+    if (!is_goal) return give(std::move(record), goal ? &*goal : nullptr);
+    if (has_boards && !goal) return take(Fault(record.line, "this goal has no start; try --pairs"));
+    notes.Add(goal.emplace(record).line, "read as the goal of the boards below it");
   };
   const Reader reader{source, options, notes, pair};
   ReadText(reader);
   if (source.Has(0)) StartsJson(source) ? ReadJson(reader) : ReadTable(reader);
-  if (held) release();
+  if (start) take(options.pairs ? Fault(start->line, "no goal follows this board") : *start);
 }
 
 }  // namespace puzzle::cli

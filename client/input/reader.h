@@ -1,7 +1,7 @@
 // Reads the records of an input, in any of the formats of docs/input.md.
 #pragma once
 
-#include "client/input/source.h"
+#include "client/input/line.h"
 #include "client/notes.h"
 #include "client/record.h"
 
@@ -16,13 +16,18 @@ struct InputOptions {
 };
 
 // Passes each record to `take`, in order, and holds only a few. Throws as the source and `take` do.
-void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
-                 const std::function<void(Record)>& take);
+void ReadRecords(Source& source, const InputOptions& options, Notes& notes, const TakeRecord& take);
 
-// The rest is for the three readers.
+// The rest is what the three readers share.
+
+// The shape is `size` as far as it states one, else that of the rows, else a square.
+Record MakeBoard(std::span<const Line* const> lines, Size size);
+Record ReadBoard(const std::string& text, const InputOptions& options);  // From all of `text`.
+Size Combine(Size a, Size b);  // What both state. Throws InvalidBoard if they differ.
 
 // What a name says that a value is. A start is a board that its goal may stand beside.
-enum class Role { kNone, kBoard, kId, kStart, kGoal, kMoves, kNotation, kWidth, kHeight, kSize };
+enum class Role { kNone, kBoard, kBlank, kId, kStart, kGoal, kMoves, kNotation, kSize };
+Size SizeIn(std::string_view name, const std::string& text);  // One side, or else WIDTHxHEIGHT.
 Role RoleOf(std::string_view name);
 // The role of a record's field, counted from 0, of which --column may have the last word.
 Role RoleOf(std::string_view name, size_t index, const InputOptions& options);

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "client/failure.h"
@@ -55,12 +54,10 @@ Source::Source(const std::string& argument, bool may_be_file) {
   }
   Descriptor file(argument == "-" ? dup(STDIN_FILENO) : open(argument.c_str(), O_RDONLY));
   if (*file < 0) throw UsageError("cannot read " + Quote(argument) + ": " + std::strerror(errno));
-  file_ = std::make_unique<File>(File{std::move(file)});
+  file_ = std::make_shared<File>(File{std::move(file)});
   fstat(*file_->descriptor, &file_->status);
   if (S_ISDIR(file_->status.st_mode)) throw UsageError(Quote(argument) + " is a folder");
 }
-
-Source::~Source() = default;
 
 bool Source::ReadUpTo(size_t offset) {
   constexpr size_t kMaxLookahead = 64 << 20;  // Enough for the most moves, as tile numbers.
@@ -104,9 +101,8 @@ double Source::ShareRead() const {
 }
 
 bool Source::IsTypingPaused() {
-  constexpr int kMilliseconds = 50;  // The lines of a paste come closer together than this.
-  return file_ && position_ == text_.size() && isatty(*file_->descriptor) != 0 &&
-         !file_->Wait(kMilliseconds);
+  constexpr int kPasteMs = 50;  // The lines of a paste come closer together than this.
+  return file_ && position_ == text_.size() && isatty(*file_->descriptor) && !file_->Wait(kPasteMs);
 }
 
 void Source::Close() {

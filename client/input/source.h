@@ -15,7 +15,6 @@ class Source {
  public:
   // The file that `argument` names, with "-" for standard input, or else the argument's own text.
   explicit Source(const std::string& argument, bool may_be_file = true);
-  ~Source();
 
   bool Has(size_t offset) { return offset < text_.size() - position_ || ReadUpTo(offset); }
   char At(size_t offset) { return Has(offset) ? text_[position_ + offset] : '\n'; }
@@ -37,7 +36,7 @@ class Source {
   bool ReadUpTo(size_t offset);
   void Append(std::string_view text);
 
-  std::unique_ptr<File> file_;
+  std::shared_ptr<File> file_;
   std::string text_;
   size_t position_ = 0;
   uint64_t line_ = 1;

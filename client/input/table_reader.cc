@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "client/failure.h"
-#include "client/input/board_text.h"
+#include "client/input/reader.h"
 
 namespace puzzle::cli {
 namespace {
@@ -52,15 +52,14 @@ size_t JoinBoard(Row& row, size_t column, Size size) {
   return span;
 }
 
-bool IsData(const std::string& field) {
-  const int digits = std::ranges::count_if(field, absl::ascii_isdigit);
-  return absl::ascii_isdigit(field[0]) || digits >= kCellsOf3x3 - 1;
-}
+bool IsData(const std::string& text) { return absl::ascii_isdigit(text[0]) || MayHoldBoard(text); }
 
 // The layout of a table whose first row is `line`: a header or, with --column N, a record.
 std::optional<Layout> FindLayout(std::string_view line, const InputOptions& options) {
   for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
     Row row = Split(line.starts_with('#') ? "" : line, delimiter).value_or(Row());
+    const bool is_from_pandas = row.size() > kCellsOf3x3 && row[0] + ',' + row[1] + row[2] == ",01";
+    if (is_from_pandas) return Layout{delimiter, 1, row};  // It numbers a column for each cell.
     size_t board = 0;
     while (board < row.size() && RoleOf(row[board], board, options) != Role::kBoard) ++board;
     if (board == row.size() || (row.size() == 1 && delimiter != ' ')) continue;
@@ -79,34 +78,31 @@ std::optional<Layout> FindLayout(std::string_view line, const InputOptions& opti
 // Takes the next row. A field in quotes may hold a grid, so the row may have several lines.
 std::optional<Row> TakeRow(Source& source, char delimiter) {
   std::string text(source.Line());
-  const size_t first_line = text.size();
   std::optional<Row> row = Split(text, delimiter);
   for (int i = 0; !row && i < 2 * kMaxSide && std::ranges::count(text, '"') % 2 == 1; ++i) {
     text.append("\n").append(source.Line(text.size()));
   }
   if (!row) row = Split(text, delimiter, CSV_STRICT);
-  source.Skip((row ? text.size() : first_line) + 1);
+  source.Skip((row ? text.size() : source.Line().size()) + 1);
   return row;
 }
 
 Record ReadRow(Row row, uint64_t line, const Layout& layout, const InputOptions& options) {
   Row names = layout.header;
-  const bool is_aligned = row.size() == names.size();
-  const auto after = names.begin() + (is_aligned ? layout.board + 1 : 0);
-  const size_t span =
-      is_aligned && options.column.empty() ? 1 : JoinBoard(row, layout.board, options.size);
-  if (is_aligned) names.erase(after, after + span - 1);
+  const auto after = row.size() == names.size() ? names.begin() + layout.board + 1 : names.end();
+  const size_t span = JoinBoard(row, layout.board, options.size);
+  if (after != names.end()) names.erase(after, after + span - 1);
   while (row.size() > names.size() && row.back().empty()) row.pop_back();
   const bool fits = names.empty() || row.size() == names.size();
   names.resize(row.size(), "unnamed");
   std::vector<Field> fields;
   for (size_t i = 0; i < row.size(); ++i) {
     const bool is_escaped = row[i].starts_with('\'') && LooksLikeFormula(row[i]);
-    fields.push_back({names[i], RoleOf(names[i], i, options), row[i].substr(is_escaped)});
+    const Role role = i == layout.board ? Role::kBoard : RoleOf(names[i], i, options);
+    fields.push_back({names[i], role, row[i].substr(is_escaped)});
   }
   Record record = MakeRecord(fields, line, options);
-  if (fits) return record;
-  return {line, std::nullopt, "the row and the header differ in their number of fields", record.id};
+  return fits ? record : Record{line, {}, "its number of fields is not the header's", record.id};
 }
 
 }  // namespace
@@ -130,14 +126,14 @@ void ReadTable(const Reader& reader) {
   while (source.Has(0)) {
     const uint64_t line = source.line();
     const std::string_view text = source.Line();
+    const size_t end = text.size();
     // Files that were joined have several headers.
-    const bool has_name =
-        !layout.header.empty() && text.find(layout.header[layout.board]) != text.npos;
+    const bool has_name = !layout.header.empty() && text.find(layout.header[layout.board]) < end;
     const auto found = has_name ? FindLayout(text, reader.options) : std::nullopt;
     const bool is_header = found && !found->header.empty();
     if (is_header) layout = *found;
     if (is_header || text.starts_with("# ") || std::ranges::none_of(text, absl::ascii_isalnum)) {
-      source.Skip(text.size() + 1);
+      source.Skip(end + 1);
     } else if (std::optional<Row> row = TakeRow(source, layout.delimiter)) {
       reader.take(ReadRow(std::move(*row), line, layout, reader.options), Role::kNone);
     } else {

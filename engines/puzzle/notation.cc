@@ -27,6 +27,7 @@ class Cursor {
     while (at_ < text_.size()) {
       if (++steps_ % kStepsPerCheckpoint == 0) checkpoint_();
       if (absl::ascii_isalnum(text_[at_])) return true;
+      if (has_letters_ && (Take("->") || Take("-") || Take("."))) continue;
       if (kSeparators.find(text_[at_]) != kSeparators.npos) {
         ++at_;
       } else if (std::ranges::none_of(kInvisibles, [&](const char* sign) { return Take(sign); })) {

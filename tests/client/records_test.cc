@@ -56,10 +56,13 @@ TEST(Json, RefusesWhatIsNotClear) {
         {R"({"board": "1023", "goal": "1123"})", "in the goal"},
         {R"({"board": "1023", "goal": {"tiles": "1230"}})", "in the goal"},
         {R"({"board": "4 0 2/5 1 3", "width": 2})", "WIDTHxHEIGHT"},
+        {R"({"a": "123456780", "b": "113425786"})", "--column"},
         {R"({"id": 3})", "no field"},
         {R"({"board": "1023")", "not JSON"}}) {
     EXPECT_THAT(Read(text), ElementsAre(Fault(1, words))) << text;
   }
+  EXPECT_THAT(Read("[{\"board\": 1 0},\n {\"board\": \"1023\"}]"),
+              ElementsAre(Fault(1, "not JSON"), "1 0/2 3"));
   ExpectEach({R"({"from": "1023", "to": "1230"})"}, {"1 0/2 3"}, {.column = "From"});
   EXPECT_THAT(Read("{\"a\":" + std::string(1'000'000, '[')), ElementsAre(Fault(1, "not JSON")));
 }
@@ -85,6 +88,11 @@ TEST(Table, TakesTheColumnThatIsNamed) {
   ExpectEach({"nr,cfg\n1,235104786", "My boards\n1 235104786 8", "7 2 3 5 1 0 4 7 8 6 41 57"},
              {kNine}, {.column = "2"});
   EXPECT_THAT(Read("235104786", {.column = "cfg"}), ElementsAre(Fault(1, "--column")));
+}
+
+TEST(Table, ReadsWhatPandasSaves) {
+  ExpectEach({",0,1,2,3,4,5,6,7,8\n0,2,3,5,1,0,4,7,8,6\n1,1,2,3,4,6,8,7,5,0"}, {kNine, kOther});
+  ExpectEach({",initial_state,final_state\n0,1023,0123"}, {"1 0/2 3 to 0 1/2 3"});
 }
 
 TEST(Table, KeepsABadRowInItsPlace) {

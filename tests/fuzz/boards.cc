@@ -3,7 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include "client/failure.h"
-#include "client/input/board_text.h"
+#include "client/input/reader.h"
 #include "tests/fuzz/require.h"
 
 namespace puzzle::cli {

@@ -36,8 +36,8 @@ TEST(Notation, ReadsWhatPeopleType) {
 }
 
 TEST(Notation, ReadsWordsAndArrows) {
-  for (const char* text :
-       {"down, right, down", R"(["Down", "RIGHT", "d"])", "↓→↓", "⬇️ ➡️ ⬇️", "v>v", "{up left up}"}) {
+  for (const char* text : {"down, right, down", R"(["Down", "RIGHT", "d"])", "↓→↓", "⬇️ ➡️ ⬇️", "v>v",
+                           "Down -> Right -> Down.", "D-R-D", "{up left up}"}) {
     EXPECT_EQ(Letters(Read(text).moves), "DRD") << text;
   }
   EXPECT_EQ(Letters(Read("left down2", Notation::kBlank).moves), "LDD");

@@ -87,6 +87,24 @@ def test_a_batch_keeps_its_order_and_a_bad_board_fails_alone(rpc, random):
         assert boards.solves(each, reply.response.blank_moves)
 
 
+def test_a_batch_gives_hints_and_checks_moves_as_single_calls_do(rpc, random):
+    def plain(reply):
+        """Without what varies from run to run."""
+        reply.analysis.ClearField("statistics")
+        return reply
+
+    asked = [boards.walk(side, side, 20, random) for side in (3, 4) * 10]
+    solutions = [rpc.Solve(board=each).blank_moves for each in asked]
+    checks = [{"board": b, "moves": m, "notation": "NOTATION_BLANK"} for b, m in zip(asked, solutions)]
+    replies = list(rpc.SolveBatch([{"verify": check} for check in checks]))
+    assert [plain(r.verify) for r in replies] == [plain(rpc.Verify(**check)) for check in checks]
+    assert all(reply.verify.solved for reply in replies)
+    hints = list(rpc.SolveBatch({"hint": {"board": each}} for each in asked))
+    assert [len(reply.hint.solution.blank_moves) for reply in hints] == [*map(len, solutions)]
+    [both] = rpc.SolveBatch([{"request": {"board": EASY}, "hint": {"board": EASY}}])
+    assert both.error.reason == "INVALID_FIELD"
+
+
 def test_a_batch_whose_second_board_ends_first_is_answered_on_a_quiet_channel(rpc, random):
     slow = {"board": boards.uniform(7, 7, random), "engine": "idastar", "limits": {"seconds": 0.5}}
     rpc.ListEngines()
