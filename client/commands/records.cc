@@ -189,7 +189,8 @@ void RecordCommand::SayNotes(const Notes& input_notes) {
 void AddRecord(Json& json, const Record& record) {
   // JSON has its own escapes for control characters, but none for bytes that are not UTF-8.
   static const std::string controls = [] {
-    std::string all(' ', '\0');
+    constexpr size_t kCount = 32;
+    std::string all(kCount, '\0');
     std::iota(all.begin(), all.end(), '\0');
     return all;
   }();

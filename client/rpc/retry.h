@@ -43,7 +43,7 @@ class Retry {
          (code == grpc::CANCELLED || code == grpc::INTERNAL || code == grpc::UNKNOWN));
     // A private daemon that is frozen is replaced, which takes one more attempt.
     const bool is_frozen = !is_reached && now - began_at_ > kConnectTimeout / 2 &&
-                           !(server_.is_private && failures_ == 1);
+                           (!server_.is_private || failures_ > 1);
     return is_transient && was_ever_reached_ && !is_frozen && now - failing_since_ < kPatience;
   }
 

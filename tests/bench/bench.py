@@ -278,19 +278,22 @@ def bulk(options):
         with start(options, 2, size) as daemon:
             lines = seeded(size, count)
             rows = solve(daemon, lines, "--print", "json")[1]
-            shortest = [{key: row[key] for key in ("board", "moves")} for row in map(json.loads, rows)]
+            shortest = [{"board": r["board"], "moves": r["moves"]} for r in map(json.loads, rows)]
             # Each of these slides one tile there and back.
             wasteful = [{**row, "moves": row["moves"][:at] + row["moves"][at - 1:at] * 2
                          + row["moves"][at:]}
                         for row in shortest for at in [source.randint(1, len(row["moves"]) or 1)]]
+            # Each of these is the first solution that anytime finds.
+            rows = solve(daemon, lines, "--print", "json", "--engine", "anytime", "--first")[1]
             unit = seconds(daemon, "solve", "\n".join(lines), "--print", "json")
             print(f"{count} {size}: solve {unit:.3f} s")
             for name, command, text, form in [
-                ("solve from JSON Lines", "solve", [json.dumps({"board": b}) for b in lines], "json"),
+                ("solve from JSON", "solve", [json.dumps({"board": b}) for b in lines], "json"),
                 ("solve from and to CSV", "solve", ["id,board", *(f"a,{b}" for b in lines)], "csv"),
                 ("hint", "hint", lines, "json"),
                 ("verify shortest answers", "verify", map(json.dumps, shortest), "json"),
                 ("verify wasteful answers", "verify", map(json.dumps, wasteful), "json"),
+                ("verify first solutions", "verify", rows, "json"),
             ]:
                 ratio = seconds(daemon, command, "\n".join(text), "--print", form) / unit
                 print(f"  {name}: {ratio:.2f}x")

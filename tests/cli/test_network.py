@@ -16,7 +16,7 @@ import pytest
 from boards import EASY, ODD_NAMES, scrambled, started
 from harness import SOURCE, Daemon, free_port, make_certificates, run, wait_until
 
-COUNT = 10_000
+COUNT = 40_000
 
 
 def test_tls(tmp_path: pathlib.Path, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -82,8 +82,10 @@ def check_batch_survives(trio: list[Daemon], folder: pathlib.Path, end: Callable
     (folder / "boards").write_text(boards)
     with started("solve", str(folder / "boards"), "--print", "json", *options) as cli:
         # The CLI cannot run far ahead of this pipe, so the daemon ends in the middle.
-        lines = [cli.stdout.readline() for _ in range(COUNT // 5)]
-        assert all(daemon.rpc.GetStatus().requests > 100 for daemon in trio)
+        lines: list[str] = []
+        while not all(daemon.rpc.GetStatus().requests > 500 for daemon in trio):
+            lines += [cli.stdout.readline() for _ in range(500)]
+            assert len(lines) < COUNT // 2, "a server gets no work"
         end(trio[1])
         lines += cli.stdout.readlines()
         assert (cli.wait(), cli.stderr.read()) == (0, "")

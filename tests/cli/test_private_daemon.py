@@ -86,7 +86,8 @@ def test_an_upgrade_costs_a_running_batch_no_board(prefix: pathlib.Path) -> None
     shutil.copy(ENGINES / "anytime.so", prefix / "lib/puzzle/engines")
     (prefix / "boards").write_text(f"{scrambled(7)}\n" * 40)
     words = ["solve", prefix / "boards", "--engine", "anytime", "--print", "json"]
-    with subprocess.Popen([program, *words, "--time-limit", "0.4"], stdout=subprocess.PIPE) as batch:
+    words += ["--time-limit", "0.4"]
+    with subprocess.Popen([program, *words], stdout=subprocess.PIPE) as batch:
         wait_until(lambda: re.search('"running":[1-9]', run("status", "--print", "json").stdout))
         old = daemon_pid()
         os.utime(prefix / "bin/puzzled", (1, 1))

@@ -95,7 +95,7 @@ def test_a_batch_gives_hints_and_checks_moves_as_single_calls_do(rpc, random):
 
     asked = [boards.walk(side, side, 20, random) for side in (3, 4) * 10]
     solutions = [rpc.Solve(board=each).blank_moves for each in asked]
-    checks = [{"board": b, "moves": m, "notation": "NOTATION_BLANK"} for b, m in zip(asked, solutions)]
+    checks = [dict(board=b, moves=m, notation="NOTATION_BLANK") for b, m in zip(asked, solutions)]
     replies = list(rpc.SolveBatch([{"verify": check} for check in checks]))
     assert [plain(r.verify) for r in replies] == [plain(rpc.Verify(**check)) for check in checks]
     assert all(reply.verify.solved for reply in replies)
