@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "daemon/host/engine_call.h"
+
 namespace puzzle::daemon {
 namespace {
 
@@ -64,6 +66,33 @@ int JudgeBackwards(RequestContext& context, const Question& question, const Play
   return mistakes;
 }
 
+// The whole analysis, if the question's engine can look every distance up.
+std::optional<Analysis> LookUp(RequestContext& context, const Question& question,
+                               const Play& play) {
+  const Engine* engine = question.engine;
+  if (engine == nullptr || engine->distances == nullptr || play.moves.size() > kMovesPerPoll)
+    return std::nullopt;
+  Moves moves = play.moves;
+  const Canonical canonical = Canonicalize(question.board, question.goal);
+  canonical.symmetry.ApplyToEach(moves);
+  const auto problem = canonical.position.To<puzzle_problem>();
+  std::vector<uint32_t> distances(moves.size() + 1, PUZZLE_NO_BOUND);
+  EngineCall(context).Run("engine", engine->name, [&](const puzzle_host* host) {
+    const auto* letters = reinterpret_cast<const uint8_t*>(moves.data());
+    return engine->distances(&problem, host, letters, moves.size(), distances.data());
+  });
+  const int first = distances[0];
+  Analysis analysis{.lower_bound = first, .upper_bound = first};
+  for (size_t i = 1; i < distances.size(); ++i) {
+    if (distances[i] == distances[i - 1] + 1) analysis.mistakes.push_back(i);
+  }
+  analysis.min_excess = analysis.max_excess = 2 * analysis.mistakes.size();
+  // This fails if the engine wrote nothing, or distances that no game has.
+  const bool adds_up =
+      first + moves.size() - 2 * (moves.size() - analysis.mistakes.size()) == distances.back();
+  return adds_up && first != PUZZLE_NO_BOUND ? std::optional(std::move(analysis)) : std::nullopt;
+}
+
 Answer SolveFirstBoard(RequestContext& context, Question question, const Play& play) {
   if (play.moves.empty()) return Search(context, std::move(question)).Run();
   if (play.reached == question.goal) question.known = play.moves;
@@ -77,6 +106,7 @@ Answer SolveFirstBoard(RequestContext& context, Question question, const Play& p
 }  // namespace
 
 Analysis Analyze(RequestContext& context, const Question& question, const Play& play) {
+  if (auto analysis = LookUp(context, question, play)) return std::move(*analysis);
   const int count = std::ssize(play.moves);
   const Answer start = SolveFirstBoard(context, question, play);
   const Answer end =

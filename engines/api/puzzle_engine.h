@@ -179,6 +179,13 @@ typedef struct puzzle_engine {
   /* [concurrent] May be NULL. The bytes that solve must reserve to give any result on one thread.
    * The host delays a search until it has set that many aside. Be as quick as estimate. */
   uint64_t (*min_memory)(const puzzle_problem* problem);
+
+  /* [concurrent] May be NULL. A short cut for judging a game, for an engine that has every board's
+   * distance in a table. The `count` moves are legal. Write the exact distance of the problem's
+   * board, which may be solved, and that after each move; or write nothing, and the host searches.
+   * Only PEEK at tables. */
+  puzzle_status (*distances)(const puzzle_problem* problem, const puzzle_host* host,
+                             const uint8_t* moves, uint32_t count, uint32_t* distances);
 } puzzle_engine;
 
 /* Define this in your engine. */

@@ -53,6 +53,18 @@ puzzle_status OnSolve(const puzzle_problem* problem, const puzzle_host* host) {
   return OnSolve(problem, &serial);
 }
 
+puzzle_status OnDistances(const puzzle_problem* problem, const puzzle_host* host,
+                          const uint8_t* moves, uint32_t count, uint32_t* distances) {
+  return Guarded(host, [&] {
+    std::deque<Tier>& tiers = TiersOf(*problem);
+    if (tiers.empty() || !tiers.back().IsExact()) return;
+    const auto tables = tiers.back().Get(Host(host), PUZZLE_TABLE_PEEK);
+    if (!tables) return;
+    ReadDistances(Position::From(*problem), tables->views.front().table,
+                  {reinterpret_cast<const Move*>(moves), count}, distances);
+  });
+}
+
 // Waits for every table that the budget can hold. It is out of memory if that leaves out a tier.
 puzzle_status OnPrepare(const puzzle_problem* problem, const puzzle_host* host) {
   return Guarded(host, [&] {
@@ -85,4 +97,5 @@ const puzzle_engine puzzle_engine_entry = {
     .solve = puzzle::idastar::OnSolve,
     .prepare = puzzle::idastar::OnPrepare,
     .min_memory = puzzle::idastar::OnMinMemory,
+    .distances = puzzle::idastar::OnDistances,
 };

@@ -84,6 +84,27 @@ ViewStates LookUp(const Position& position, std::span<const View> views) {
   return states;
 }
 
+void ReadDistances(const Position& position, const patterns::PatternTable& table,
+                   std::span<const Move> moves, uint32_t* distances) {
+  const Pattern& pattern = table.layout->patterns().front();
+  const CellOfEachPiece cells = FindPieces(position, {});
+  Placement placement = Place(pattern, cells);
+  int blank = cells[position.blank_home];
+  DistanceWalk walk(table, pattern, placement, blank);
+  patterns::FinishWalks({&walk, 1});
+  uint32_t distance = *distances = walk.moves();
+  CellOfEachPiece tile_in{};
+  for (int tile = 0; tile < pattern.tiles; ++tile) tile_in[placement.cell(tile)] = tile;
+  for (const Move move : moves) {
+    const int from = position.size.Neighbor(blank, move);
+    placement.Put(tile_in[blank] = tile_in[from], blank);
+    blank = from;
+    // An entry is bit 1 of the distance, in which one more and one less always differ.
+    const uint32_t bit = table.Read(table.Locate(pattern, placement, blank));
+    *++distances = distance = bit == ((distance + 1) >> 1 & 1) ? distance + 1 : distance - 1;
+  }
+}
+
 Moves ReadSolution(const Position& position, const patterns::PatternTable& table) {
   constexpr int kHardest4x2 = 36;
   const Pattern& pattern = table.layout->patterns().front();

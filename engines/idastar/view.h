@@ -53,4 +53,8 @@ ViewStates LookUp(const Position& position, std::span<const View> views);
 // Reads a shortest solution straight from a table whose one pattern holds every tile.
 Moves ReadSolution(const Position& position, const patterns::PatternTable& table);
 
+// Writes the distance of the position, and that after each legal move, from such a table.
+void ReadDistances(const Position& position, const patterns::PatternTable& table,
+                   std::span<const Move> moves, uint32_t* distances);
+
 }  // namespace puzzle::idastar

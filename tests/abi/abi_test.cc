@@ -31,6 +31,7 @@ TEST_F(Abi, PluginsBuiltAgainstTheReleasedHeaderWork) {
   for (const Engine& engine : runtime_.registry.engines()) {
     EXPECT_LT(engine.struct_size, sizeof(puzzle_engine));
     EXPECT_EQ(engine.min_memory, nullptr);
+    EXPECT_EQ(engine.distances, nullptr);
   }
   EXPECT_EQ(Solve("deepening", "3 1 2/4 5 6/7 8 0").length(), 16);
   const auto prepare = [&] { return Prepare(context_, MakeGoal({3, 3}), nullptr, [](auto) {}); };

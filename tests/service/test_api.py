@@ -105,6 +105,26 @@ def test_a_batch_gives_hints_and_checks_moves_as_single_calls_do(rpc, random):
     assert both.error.reason == "INVALID_FIELD"
 
 
+@pytest.mark.parametrize("width, height", [(3, 3), (2, 4), (3, 2), (2, 2)])
+def test_an_exact_table_judges_a_game_as_a_search_does(rpc, random, width, height):
+    for _ in range(20):
+        start, goal = (boards.uniform(width, height, random) for _ in range(2))
+        question = {"board": start, "goal": {"board": goal}}
+        list(rpc.PrepareTables(width=width, height=height, goal=question["goal"]))
+        game = ""
+        for move in random.choices("ULRD", k=40):
+            legal = rpc.Verify(**question, moves=game + move, notation=2, skip_analysis=True)
+            game += "" if legal.first_illegal_move else move
+        by_table, by_search = (
+            rpc.Verify(**question, moves=game, notation=2, engine=engine).analysis
+            for engine in ("idastar", "bidirectional")
+        )
+        assert by_table.statistics.nodes == 0
+        by_table.ClearField("statistics")
+        by_search.ClearField("statistics")
+        assert by_table == by_search
+
+
 def test_a_batch_whose_second_board_ends_first_is_answered_on_a_quiet_channel(rpc, random):
     slow = {"board": boards.uniform(7, 7, random), "engine": "idastar", "limits": {"seconds": 0.5}}
     rpc.ListEngines()
