@@ -93,7 +93,7 @@ class CompareCommand : public RecordCommand {
   void Ask(Task& task) override {
     for (const Entrant& entrant : entrants_) {
       if (!entrant.Takes(*task.record.board)) continue;
-      v1::SolveRequest& request = *task.jobs.emplace_back().request.mutable_request();
+      v1::SolveRequest& request = *task.queries.emplace_back().request.mutable_request();
       SetSearch(options_, task.record, request);
       request.set_engine(entrant.name);
     }
@@ -107,12 +107,12 @@ class CompareCommand : public RecordCommand {
     AddRecord(json, record);
     json.Add("engines").writer.StartArray();
     Exit status = Exit::kFellShort;
-    auto job = task.jobs.begin();
+    auto query = task.queries.begin();
     for (Entrant& entrant : entrants_) {
       json.writer.StartObject();
       json.Add("name", entrant.name);
       if (entrant.Takes(board)) {
-        const v1::SolveResponse& response = job++->answer.response();
+        const v1::SolveResponse& response = query++->answer.response();
         entrant.Add(response);
         if (response.outcome() != v1::OUTCOME_NO_SOLUTION_YET) status = Exit::kDone;
         rows.push_back(RowOf(entrant.name, response));
@@ -124,7 +124,8 @@ class CompareCommand : public RecordCommand {
       json.writer.EndObject();
     }
     json.writer.EndArray();
-    if (!task.jobs.empty() && task.jobs[0].answer.response().outcome() == v1::OUTCOME_UNSOLVABLE)
+    if (!task.queries.empty() &&
+        task.queries[0].answer.response().outcome() == v1::OUTCOME_UNSOLVABLE)
       NoteUnsolvable(record);
     if (is_for_programs()) {
       rows_.Write(json);

@@ -70,14 +70,14 @@ class HintCommand : public RecordCommand {
 
  private:
   void Ask(Task& task) override {
-    v1::HintRequest& request = *task.jobs.emplace_back().request.mutable_hint();
+    v1::HintRequest& request = *task.queries.emplace_back().request.mutable_hint();
     SetSearch(options_, task.record, request);
     request.set_known_blank_moves(KnownMoves(task.record, known_, options_));
   }
 
   Exit Print(const Task& task) override {
     const Record& record = task.record;
-    const v1::HintResponse& hint = task.jobs[0].answer.hint();
+    const v1::HintResponse& hint = task.queries[0].answer.hint();
     const v1::Outcome outcome = hint.solution().outcome();
     if (options_.form == Form::kText) {
       DrawRecord(record);

@@ -59,7 +59,9 @@ Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
 }
 
 std::string ReadMoveText(const std::string& argument) {
-  if (argument.find_first_of("./") != std::string::npos && !NamesFile(argument)) {
+  const bool looks_like_path =
+      argument.find_first_of("./") != std::string::npos && !argument.ends_with('.');
+  if (looks_like_path && !NamesFile(argument)) {
     throw UsageError(Quote(argument) + " is neither a file nor moves");
   }
   Source source(argument);
@@ -95,8 +97,10 @@ std::string KnownMoves(Record& record, const std::optional<std::string>& known,
         throw UsageError(
             fmt::format("move {} is illegal: {}", play.moves.size() + 1, play.illegal));
       const Board* goal = std::get_if<Board>(&*record.goal);
-      if (play.reached != (goal != nullptr ? *goal : BoardOf(*record.goal, play.reached.size())))
-        throw UsageError("the moves do not solve the board");
+      if (play.reached != (goal != nullptr ? *goal : BoardOf(*record.goal, play.reached.size()))) {
+        fault = "the moves do not solve the board";
+        continue;
+      }
       if (!known)
         record.notes.emplace_back("the search starts from the solution in the record's moves");
       return Letters(play.moves);

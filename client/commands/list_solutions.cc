@@ -15,7 +15,7 @@ std::string Tally(const Summary& summary) {
                                                               : Describe(summary.limit()));
 }
 
-// A list has a call of its own, so its tasks have no jobs. It is printed as it arrives.
+// A list has a call of its own, so its tasks have no queries. It is printed as it arrives.
 class ListCommand : public RecordCommand {
  public:
   explicit ListCommand(Session& session)

@@ -96,7 +96,7 @@ Task RecordCommand::Prepare(Record record) {
     if (task.record.board) Ask(task);
   } catch (const UsageError& error) {
     task.record.fault = error.what();
-    task.jobs.clear();
+    task.queries.clear();
   }
   return task;
 }
@@ -106,9 +106,9 @@ bool RecordCommand::PrintOrReport(const Task& task) {
   const Record& record = task.record;
   if (++records_ <= 2) first_two_.push_back(record);
   for (const std::string& note : record.notes) notes_.Add(record.line, note);
-  const auto failed =
-      std::ranges::find_if(task.jobs, [](const Job& job) { return job.answer.has_error(); });
-  if (failed != task.jobs.end()) {
+  const auto failed = std::ranges::find_if(
+      task.queries, [](const Query& query) { return query.answer.has_error(); });
+  if (failed != task.queries.end()) {
     const v1::Error& error = failed->answer.error();
     // The board is known to be valid, so a daemon that finds none has not understood the request.
     if (error.reason() == "INVALID_BOARD")

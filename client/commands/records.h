@@ -20,18 +20,19 @@ class RecordCommand {
 
  protected:
   // These two run on the reading thread. Ask gets a record with a board and a goal, and adds its
-  // jobs; if it throws UsageError, that is the record's fault.
+  // queries; if it throws UsageError, that is the record's fault.
   virtual void Read(Source& source, Notes& notes, const TakeRecord& take);
   virtual void Ask(Task& task) = 0;
 
-  // Prints a task whose jobs all have answers. If it throws UsageError, that is the record's fault.
+  // Prints a task whose queries all have answers. If it throws UsageError, that is the record's
+  // fault.
   virtual Exit Print(const Task& task) = 0;
   // Adds any fields that a fault's row has for this command.
   virtual void AddToFault(Json& /*json*/) {}
   // Prints what follows the last record.
   virtual void Finish() {}
 
-  // For a command that prints a task's only job, in the text form: its id and its board.
+  // For a command that prints a task's only query, in the text form: its id and its board.
   void DrawRecord(const Record& record);
   // Notes that the board cannot reach its goal, if it can reach another.
   void NoteUnsolvable(const Record& record);

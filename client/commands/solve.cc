@@ -22,7 +22,7 @@ class SolveCommand : public RecordCommand {
   }
 
   void Ask(Task& task) override {
-    v1::SolveBatchRequest& message = task.jobs.emplace_back().request;
+    v1::SolveBatchRequest& message = task.queries.emplace_back().request;
     message.set_watch(true);
     v1::SolveRequest& request = *message.mutable_request();
     SetSearch(options_, task.record, request);
@@ -34,10 +34,10 @@ class SolveCommand : public RecordCommand {
 
   Exit Print(const Task& task) override {
     const Record& record = task.record;
-    const v1::SolveResponse& response = task.jobs[0].answer.response();
+    const v1::SolveResponse& response = task.queries[0].answer.response();
     const Notation notation = OutputNotation(options_);
     if (options_.form == Form::kText) {
-      PrintText(record, response, task.jobs[0].request.request().known_blank_moves().size());
+      PrintText(record, response, task.queries[0].request.request().known_blank_moves().size());
     } else if (is_for_programs()) {
       Json json;
       AddRecord(json, record);

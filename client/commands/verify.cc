@@ -133,7 +133,7 @@ class VerifyCommand : public RecordCommand {
     const Play play = PlayMoves(record, text, options_.notation);
     record.notation = play.notation;
     const bool is_shortened = text.size() > kMaxMoves;
-    v1::VerifyRequest& request = *task.jobs.emplace_back().request.mutable_verify();
+    v1::VerifyRequest& request = *task.queries.emplace_back().request.mutable_verify();
     SetSearch(options_, record, request);
     request.set_moves(is_shortened ? Letters(play.moves) : text);
     request.set_notation(
@@ -144,7 +144,7 @@ class VerifyCommand : public RecordCommand {
   Exit Print(const Task& task) override {
     const Record& record = task.record;
     const bool is_shortened = record.moves->size() > kMaxMoves;
-    const v1::VerifyResponse& answer = task.jobs[0].answer.verify();
+    const v1::VerifyResponse& answer = task.queries[0].answer.verify();
     const std::optional<v1::VerifyResponse> whole =
         is_shortened ? std::optional(Complete(record, answer)) : std::nullopt;
     const v1::VerifyResponse& reply = whole ? *whole : answer;

@@ -83,12 +83,12 @@ Role RoleIn(const std::string& text) {
   return role == kStart || role == kGoal ? role : kNone;
 }
 
-// Boards and their headings are read in turn from the front of a window of lines.
+// Boards and their headings are read in turn from the front of the lookahead.
 struct TextReader : Reader {
   void Run() {
     while (Peek(0) != nullptr) {
-      const size_t used = window_[0].IsEmpty() ? 1 : ReadFront();
-      window_.erase(window_.begin(), window_.begin() + used);
+      const size_t used = ahead_[0].IsEmpty() ? 1 : ReadFront();
+      ahead_.erase(ahead_.begin(), ahead_.begin() + used);
     }
     for (const Line& line : headings_) {
       const bool is_preamble = source.Has(0) && (line.is_title || line.filled == 0);
@@ -101,33 +101,33 @@ struct TextReader : Reader {
   struct Reading {
     int cells() const { return record.board ? record.board->size().cells() : 0; }
     Record record;
-    size_t end = 1;  // In the window. It is 1 unless the board is a grid.
+    size_t end = 1;  // In the lookahead. It is 1 unless the board is a grid.
   };
 
   // Null past the end of the plain text.
   const Line* Peek(size_t index) {
-    while (window_.size() <= index && source.Has(0)) {
+    while (ahead_.size() <= index && source.Has(0)) {
       const bool is_new = std::exchange(last_line_, source.line()) != source.line() || is_at_end_;
       const bool may_be_table = is_new && last_size_ == Size{};
       is_at_end_ = (is_new && StartsJson(source)) || (may_be_table && StartsTable(source, options));
       if (is_at_end_) break;
       Line line = lines_.Next();
       if (line.hides_cells) last_hiding_line_ = line.number;
-      if (!line.is_ignored || line.ends_board) window_.push_back(std::move(line));
+      if (!line.is_ignored || line.ends_board) ahead_.push_back(std::move(line));
     }
-    return index < window_.size() ? &window_[index] : nullptr;
+    return index < ahead_.size() ? &ahead_[index] : nullptr;
   }
 
   // Reads a heading or a board, and returns how many lines it took.
   size_t ReadFront() {
-    const Line& line = window_[0];
+    const Line& line = ahead_[0];
     if (line.is_title || line.filled == 0) return HoldHeading();
     const int missing = numbered_cells_ - line.filled;  // A cell short, the id must not fill in.
     if (missing == 0 || (missing == 1 && line.filled > 2)) return Deliver(ReadAfterId());
     Reading reading = Read(0, size_);
     if (reading.cells() > (line.is_short() ? 4 : 0)) return Deliver(std::move(reading));
     // A short line that is like the next is a row, unless it gives the sides of the board below.
-    const auto is_like = [&](size_t i) { return Peek(i) && window_[i].Width() == line.Width(); };
+    const auto is_like = [&](size_t i) { return Peek(i) && ahead_[i].Width() == line.Width(); };
     const bool is_row = !line.is_short() || (is_like(1) && (line.Width() > 1 || is_like(2)));
     const std::vector<int> numbers = HeadingNumbers(line);
     if (is_row && !numbers.empty()) {
@@ -142,25 +142,25 @@ struct TextReader : Reader {
     return count_if(line.text, absl::ascii_isdigit) == 0 ? HoldHeading() : Deliver(Mend(reading));
   }
 
-  // The board that starts at the window's line `first`. It may span empty lines if it is
+  // The board that starts at the lookahead's line `first`. It may span empty lines if it is
   // double-spaced, or if it is a board only with what follows them.
   Reading Read(size_t first, Size stated, bool may_span = true) {
-    Line above{.size = window_[first].size == Size{} ? stated : window_[first].size};
+    Line above{.size = ahead_[first].size == Size{} ? stated : ahead_[first].size};
     const Size size = above.size.cells() == 0 ? options.size : above.size;
-    Extent extent(window_[first], size);
+    Extent extent(ahead_[first], size);
     size_t end = first + 1;
     size_t rows_before_gap = 0;
-    for (; !extent.IsClosed(size); extent.Add(window_[end - 1])) {
-      const bool is_last = end == window_.size() && extent.count >= kCellsOf3x3;
+    for (; !extent.IsClosed(size); extent.Add(ahead_[end - 1])) {
+      const bool is_last = end == ahead_.size() && extent.count >= kCellsOf3x3;
       if (is_last && extent.IsComplete() && source.IsTypingPaused()) break;
-      const bool has_gap = Peek(end) != nullptr && window_[end].IsEmpty();
+      const bool has_gap = Peek(end) != nullptr && ahead_[end].IsEmpty();
       const bool is_done = !may_span || (extent.IsComplete() && rows_before_gap != 1);
-      if (has_gap && (is_done || window_[end].ends_board)) break;
-      if (Peek(end + has_gap) == nullptr || !extent.Takes(window_[end + has_gap], has_gap)) break;
+      if (has_gap && (is_done || ahead_[end].ends_board)) break;
+      if (Peek(end + has_gap) == nullptr || !extent.Takes(ahead_[end + has_gap], has_gap)) break;
       if (has_gap && rows_before_gap == 0) rows_before_gap = end - first;
       end += has_gap + 1;
     }
-    above.hides_cells = last_hiding_line_ > 0 && last_hiding_line_ + 1 >= window_[first].number;
+    above.hides_cells = last_hiding_line_ > 0 && last_hiding_line_ + 1 >= ahead_[first].number;
     extent.lines.push_back(&above);
     Record record = MakeBoard(extent.lines, options.size);
     if (!record.board && rows_before_gap > 1) return Read(first, stated, false);
@@ -169,7 +169,7 @@ struct TextReader : Reader {
 
   // Reads the front line as an id, which is its first cell, and a board.
   Reading ReadAfterId() {
-    const Line& line = window_[0];
+    const Line& line = ahead_[0];
     const Cell& first = line.First();
     Record record = ReadBoard((line.text + ' ').substr(first.end + 1), options);
     record.line = line.number;
@@ -181,8 +181,8 @@ struct TextReader : Reader {
 
   // For lines that are no board: reads a single one with an id, or else improves the fault.
   Reading Mend(Reading bad) {
-    const Line& line = window_[0];
-    const uint64_t last = window_[bad.end - 1].number;
+    const Line& line = ahead_[0];
+    const uint64_t last = ahead_[bad.end - 1].number;
     if (last > line.number) bad.record.fault += fmt::format(" (lines {} to {})", line.number, last);
     if (bad.end > 1 || ReadBoard(line.text, options).board) return bad;
     Reading named = ReadAfterId();
@@ -198,8 +198,8 @@ struct TextReader : Reader {
   // Whether the front line is in a numbered list of flat boards. Its first number could also be a
   // tile: of a larger board, or of one that another number follows.
   bool IsNumbered(uint32_t cells) {
-    const Line& line = window_[0];
-    const Line& next = Peek(1) != nullptr && window_[1].filled > 0 ? window_[1] : line;
+    const Line& line = ahead_[0];
+    const Line& next = Peek(1) != nullptr && ahead_[1].filled > 0 ? ahead_[1] : line;
     const auto ends_alike = [](const Line& l) { return l.First().value == l.cells.back().value; };
     const bool is_tile = line.First().value == cells || (ends_alike(line) && ends_alike(next));
     const bool starts_list = !is_tile && last_size_ == Size{} && next.filled + 1 != line.filled;
@@ -210,7 +210,7 @@ struct TextReader : Reader {
   // Keeps the front line, to be checked against the board below it.
   size_t HoldHeading() {
     constexpr size_t kMaxHeadings = 50;
-    Line& line = headings_.emplace_back(std::move(window_[0]));
+    Line& line = headings_.emplace_back(std::move(ahead_[0]));
     const std::string word = line.filled == 1 ? line.Text(line.First()) : "";
     if (line.size == Size{}) line.size = SizeIn(line.label, word);
     if (line.size.width > 0) size_.width = line.size.width;
@@ -237,7 +237,7 @@ struct TextReader : Reader {
   // Checks the headings against the board, and hands it on. Returns how many lines it took.
   size_t Deliver(Reading reading) {
     Record& record = reading.record;
-    if (record.id.empty()) record.id = window_[0].label;
+    if (record.id.empty()) record.id = ahead_[0].label;
     Role role = RoleIn(record.id);
     if (role != kNone || RoleOf(record.id) == kBoard) record.id.clear();
     const bool may_have_headings = boards_ == 0 || had_headings_ || reading.end > 1;
@@ -259,7 +259,7 @@ struct TextReader : Reader {
       may_be_count &= numbers.empty();
     }
     if (!options.column.empty()) record = Fault(record.line, "--column finds no board here");
-    const bool is_first = ++boards_ == 1 && record.board && window_[0].rows == 1 && role == kNone;
+    const bool is_first = ++boards_ == 1 && record.board && ahead_[0].rows == 1 && role == kNone;
     if (is_first && reading.end == 1 && std::ranges::is_sorted(record.board->tiles())) {
       record.notes.emplace_back("read as a board; if it numbers the columns, start it with #");
     }
@@ -273,7 +273,7 @@ struct TextReader : Reader {
   }
 
   LineReader lines_{source, options.blank};
-  std::deque<Line> window_;     // Read, but not yet used.
+  std::deque<Line> ahead_;      // Read, but not yet used.
   std::vector<Line> headings_;  // Since the last board.
   std::optional<Line> count_;   // The heading that must be the number of boards.
   Size size_;                   // That the headings state.

@@ -12,15 +12,16 @@ using namespace std::chrono_literals;
 constexpr int kTasksPerWake = 128;  // Waking a thread costs more than reading a small board.
 
 bool IsAnswered(const Task& task) {
-  return std::ranges::all_of(task.jobs, [](const Job& job) { return job.answer.kind_case() != 0; });
+  return std::ranges::all_of(task.queries,
+                             [](const Query& query) { return query.answer.kind_case() != 0; });
 }
 
 // Answers a search from its progress reports.
-void AnswerWithBest(Job& job, v1::Limit limit) {
-  const v1::Progress& best = *job.best;
+void AnswerWithBest(Query& query, v1::Limit limit) {
+  const v1::Progress& best = *query.best;
   const size_t length = best.blank_moves().size();
   const bool proven = length > 0 && length == best.lower_bound();
-  v1::SolveResponse& response = *job.answer.mutable_response();
+  v1::SolveResponse& response = *query.answer.mutable_response();
   response.set_outcome(proven       ? v1::OUTCOME_OPTIMAL
                        : length > 0 ? v1::OUTCOME_SOLUTION
                                     : v1::OUTCOME_NO_SOLUTION_YET);
@@ -80,7 +81,7 @@ bool Print(const Batch& batch, TaskQueue& queue, const Input& input, Lock& lock)
       input.share * (input.tasks - queue.tasks.size()) / std::max<double>(1, input.tasks);
   std::optional<v1::Progress> oldest;
   if (!queue.tasks.empty())
-    oldest = queue.tasks[0].jobs[0].best ? *queue.tasks[0].jobs[0].best : v1::Progress();
+    oldest = queue.tasks[0].queries[0].best ? *queue.tasks[0].queries[0].best : v1::Progress();
   lock.unlock();
   const absl::Cleanup relock = [&] {
     ready.clear();
@@ -120,8 +121,8 @@ void RunBatch(const Batch& batch, Connection& connection) {
   }
   queue.Stop(input.has_ended && queue.tasks.empty() ? input.failure : nullptr);
   const auto oldest = std::ranges::find_if_not(queue.tasks, IsAnswered);
-  if (oldest != queue.tasks.end() && oldest->jobs.size() == 1 && oldest->jobs[0].best) {
-    AnswerWithBest(oldest->jobs[0], queue.failure ? v1::LIMIT_SHUTDOWN : v1::LIMIT_UNSPECIFIED);
+  if (oldest != queue.tasks.end() && oldest->queries.size() == 1 && oldest->queries[0].best) {
+    AnswerWithBest(oldest->queries[0], queue.failure ? v1::LIMIT_SHUTDOWN : v1::LIMIT_UNSPECIFIED);
   }
   Print(batch, queue, input, lock);
   if (queue.failure) std::rethrow_exception(queue.failure);

@@ -7,7 +7,7 @@
 
 namespace puzzle::cli {
 
-struct Job {
+struct Query {
   v1::SolveBatchRequest request;
   v1::SolveBatchResponse answer;       // Once it has come: the request's answer, or an error.
   std::unique_ptr<v1::Progress> best;  // The best bounds of all reports so far, if there were any.
@@ -18,7 +18,7 @@ struct Job {
 // A record and its requests. A bad record has none.
 struct Task {
   Record record;
-  std::vector<Job> jobs;
+  std::vector<Query> queries;
 };
 
 struct Batch {
@@ -29,13 +29,14 @@ struct Batch {
   // Gets each task once, in input order, with its answers. Returns whether to go on.
   std::function<bool(const Task&)> print;
   // Called 20 times a second and after printing. It gets the share of the input that is printed, or
-  // 0 if that is unknown, and the oldest unanswered job's progress, or null if there is no job.
+  // 0 if that is unknown, and the oldest unanswered query's progress, or null if there is no query.
   std::function<void(double share, const v1::Progress* oldest)> show;
 };
 
-// Returns when all tasks are printed, in bounded memory. Jobs that a server drops or turns away are
-// sent again. Once Interrupted(), or if no server is left, it prints the best known for the oldest
-// board, and ends. Throws what `read` or `print` does, or std::runtime_error for lack of a server.
+// Returns when all tasks are printed, in bounded memory. Queries that a server drops or turns away
+// are sent again. Once Interrupted(), or if no server is left, it prints the best known for the
+// oldest board, and ends. Throws what `read` or `print` does, or std::runtime_error for lack of a
+// server.
 void RunBatch(const Batch& batch, Connection& connection);
 
 }  // namespace puzzle::cli

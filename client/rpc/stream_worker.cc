@@ -7,19 +7,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t kBurst = 256;  // Jobs written together.
+constexpr size_t kBurst = 256;  // Queries written together.
 constexpr size_t kMaxWindow = 2048;
 // If so many streams break during one search, it is probably what crashes the daemons.
 constexpr int kMaxLosses = 8;
-// A job that is still refused after this long gets the refusal as its answer.
+// A query that is still refused after this long gets the refusal as its answer.
 constexpr auto kRefusalPatience = 10s;
 
 // Keeps the best bounds of all reports, which may come from several servers.
-void Merge(Job& job, v1::Progress report) {
-  if (!job.best) job.best = std::make_unique<v1::Progress>();
-  report.set_lower_bound(std::max(report.lower_bound(), job.best->lower_bound()));
-  if (report.blank_moves().empty()) report.set_blank_moves(job.best->blank_moves());
-  *job.best = std::move(report);
+void Merge(Query& query, v1::Progress report) {
+  if (!query.best) query.best = std::make_unique<v1::Progress>();
+  report.set_lower_bound(std::max(report.lower_bound(), query.best->lower_bound()));
+  if (report.blank_moves().empty()) report.set_blank_moves(query.best->blank_moves());
+  *query.best = std::move(report);
 }
 
 // Whether another server, or this one later, may do better.
@@ -33,8 +33,8 @@ bool IsRefusal(const v1::SolveBatchResponse& answer) {
 }  // namespace
 
 void StreamWorker::Tend() {
-  constexpr size_t kSpareJobs = 8;
-  is_recalled_ |= queue_.streams > 1 && sent_.size() > least_window_ + kSpareJobs &&
+  constexpr size_t kSpareQueries = 8;
+  is_recalled_ |= queue_.streams > 1 && sent_.size() > least_window_ + kSpareQueries &&
                   Clock::now() - sent_.front().second > 5 * quick_;
   if (context_ != nullptr && (is_recalled_ || queue_.is_stopped)) context_->TryCancel();
   if (!queue_.waiting.empty()) queue_.has_work.notify_all();
@@ -49,7 +49,7 @@ void StreamWorker::Run() try {
     if (queue_.streams > 1) Measure(channel);
     const grpc::Status status = RunStream(Stub(channel));
     lock.lock();
-    if (queue_.is_stopped) return;  // Its jobs may be gone.
+    if (queue_.is_stopped) return;  // Its queries may be gone.
     const bool was_idle = sent_.empty() && refused_.empty() && queue_.waiting.empty();
     if (!is_recalled_ && !sent_.empty() && sent_[0].first->best &&
         ++sent_[0].first->losses == kMaxLosses) {
@@ -71,7 +71,7 @@ void StreamWorker::Run() try {
   queue_.Stop(std::current_exception());
 }
 
-// Waits for the connection, so that no job waits on a server that never answers. Sets the window.
+// Waits for the connection, so that no query waits on a server that never answers. Sets the window.
 void StreamWorker::Measure(const std::shared_ptr<grpc::Channel>& channel) {
   const auto now = std::chrono::system_clock::now;
   for (auto state = channel->GetState(true); state <= GRPC_CHANNEL_CONNECTING;
@@ -121,7 +121,8 @@ grpc::Status StreamWorker::RunStream(Stub stub) {
   return status.ok() ? CutShort() : status;
 }
 
-// How many more jobs the stream may take. At the end of a batch, each gets no more than its share.
+// How many more queries the stream may take. At the end of a batch, each gets no more than its
+// share.
 size_t StreamWorker::Room() const {
   const size_t streams = std::max(1, queue_.streams - queue_.failed_streams);
   const size_t most = queue_.streams == 1
@@ -139,10 +140,10 @@ void StreamWorker::Send(Stream& stream) {
     burst.resize(std::max(burst.size(), count));
     const Clock::time_point now = Clock::now();
     for (size_t i = 0; i < count; ++i, queue_.waiting.pop_front()) {
-      const Job& job = *sent_.emplace_back(queue_.waiting.front(), now).first;
-      burst[i] = job.request;
-      if (job.best && !job.best->blank_moves().empty())
-        burst[i].mutable_request()->set_known_blank_moves(job.best->blank_moves());
+      const Query& query = *sent_.emplace_back(queue_.waiting.front(), now).first;
+      burst[i] = query.request;
+      if (query.best && !query.best->blank_moves().empty())
+        burst[i].mutable_request()->set_known_blank_moves(query.best->blank_moves());
     }
     lock.unlock();
     for (size_t i = 0; i < count; ++i) {
@@ -159,23 +160,23 @@ void StreamWorker::Receive(v1::SolveBatchResponse& response) {
   // A reply of a kind that only a newer daemon knows is ignored.
   if (queue_.is_stopped || response.kind_case() == 0) return;
   if (sent_.empty()) throw std::runtime_error("the server answered a board that was not sent");
-  const auto [job, sent_at] = sent_.front();
-  if (IsRefusal(response) && !job->first_refused_at) job->first_refused_at = Clock::now();
+  const auto [query, sent_at] = sent_.front();
+  if (IsRefusal(response) && !query->first_refused_at) query->first_refused_at = Clock::now();
   if (IsRefusal(response) &&
-      !(response.has_error() && sent_at > *job->first_refused_at + kRefusalPatience)) {
+      !(response.has_error() && sent_at > *query->first_refused_at + kRefusalPatience)) {
     v1::Progress report;
     report.set_lower_bound(response.response().lower_bound());
     report.set_blank_moves(response.response().blank_moves());
-    if (response.has_response()) Merge(*job, std::move(report));
-    refused_.push_back(job);
+    if (response.has_response()) Merge(*query, std::move(report));
+    refused_.push_back(query);
     sent_.pop_front();
     is_sending_ = false;
     return queue_.has_work.notify_all();
   }
   retry_.Succeed();
   queue_.failed_streams -= std::exchange(has_failed_, false);
-  if (response.has_progress()) return Merge(*job, std::move(*response.mutable_progress()));
-  job->answer = std::move(response);
+  if (response.has_progress()) return Merge(*query, std::move(*response.mutable_progress()));
+  query->answer = std::move(response);
   sent_.pop_front();
   // Waking a thread costs more than a quick board, so each is woken for many at once.
   if (--queue_.unanswered % kBurst == 0) queue_.has_answers.notify_all();

@@ -1,4 +1,4 @@
-// Takes jobs from a batch's queue to one server, and opens another stream when one breaks.
+// Takes queries from a batch's queue to one server, and opens another stream when one breaks.
 #pragma once
 
 #include <thread>
@@ -15,7 +15,7 @@ struct Capacity {
   Clock::duration round_trip{};
 };
 
-// Among several streams, each holds only its window of jobs, so that the rest go to whichever
+// Among several streams, each holds only its window of queries, so that the rest go to whichever
 // server is free first. The window is twice the server's threads, and grows while answers come
 // quickly.
 class StreamWorker {
@@ -25,7 +25,7 @@ class StreamWorker {
       : queue_(queue), capacity_(capacity), retry_(server), thread_([this] { Run(); }) {}
 
   // Call it now and then, and once the queue has stopped, with the queue's mutex held. It cancels a
-  // stream whose many jobs have turned out to be slow, so that other servers get them.
+  // stream whose many queries have turned out to be slow, so that other servers get them.
   void Tend();
 
  private:
@@ -41,14 +41,14 @@ class StreamWorker {
   TaskQueue& queue_;
   Capacity& capacity_;
   Retry retry_;
-  std::deque<std::pair<Job*, Clock::time_point>> sent_;  // With the times of sending.
-  std::vector<Job*> refused_;
+  std::deque<std::pair<Query*, Clock::time_point>> sent_;  // With the times of sending.
+  std::vector<Query*> refused_;
   size_t least_window_ = 1;
   size_t window_ = 1;
   Clock::duration quick_{};                 // An answer within this time counts as quick.
   grpc::ClientContext* context_ = nullptr;  // Of the open stream, if there is one.
   bool is_sending_ = false;
-  bool is_recalled_ = false;  // Whether Tend has cancelled the stream, to free its jobs.
+  bool is_recalled_ = false;  // Whether Tend has cancelled the stream, to free its queries.
   bool has_failed_ = false;   // Whether it counts among the queue's failed streams.
   std::jthread thread_;       // Last, so that it starts last and is joined first.
 };

@@ -10,7 +10,7 @@ namespace puzzle::cli {
 
 using Lock = std::unique_lock<std::mutex>;
 
-// `mutex` guards this, the jobs' answers and progress, and the workers that serve it.
+// `mutex` guards this, the queries' answers and progress, and the workers that serve it.
 struct TaskQueue {
   // Enough for thousands of small boards, to keep the streams full, or a hundred of the largest.
   static constexpr size_t kMaxLoad = 1 << 20;
@@ -22,8 +22,8 @@ struct TaskQueue {
 
   void Add(Task task) {
     load += Load(task);
-    for (Job& job : tasks.emplace_back(std::move(task)).jobs) waiting.push_back(&job);
-    unanswered += tasks.back().jobs.size();
+    for (Query& query : tasks.emplace_back(std::move(task)).queries) waiting.push_back(&query);
+    unanswered += tasks.back().queries.size();
   }
 
   // Ends the batch. Only the first call counts.
@@ -39,9 +39,9 @@ struct TaskQueue {
   std::condition_variable has_room;     // For the reader.
   std::condition_variable has_answers;  // For the printer, which also looks now and then.
   std::deque<Task> tasks;               // Read, but not yet printed.
-  std::deque<Job*> waiting;
+  std::deque<Query*> waiting;
   size_t load = 0;
-  size_t unanswered = 0;  // Jobs that are waiting or sent.
+  size_t unanswered = 0;  // Queries that are waiting or sent.
   int streams = 0;
   int failed_streams = 0;  // Those whose server has been given up on, until it answers again.
   bool is_stopped = false;

@@ -79,6 +79,7 @@ def test_options(daemon: Daemon, words: list[str], printed: str) -> None:
     ([EASY, "--time-limit", "nan"], "--time-limit"),
     ([EASY, "--node-limit", "-1"], "--node-limit"),
     ([EASY, "--known", "2 5"], "do not solve"),
+    ([EASY, "--known", "L"], "do not solve"),
     ([EASY, "--first", "--all"], "excludes"),
     ([EASY, "--print", "xml"], "--print"),
     ([EASY, "--play"], "needs a terminal"),

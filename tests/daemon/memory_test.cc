@@ -25,7 +25,23 @@ TEST(Budget, KeepsItsLastPartsForSmallAndQuickRequests) {
   EXPECT_EQ(budget.used(), 1600);
 }
 
-class Memory : public CoreTest {};
+class Memory : public CoreTest {
+ protected:
+  // Returns once a job holds 40 MiB, which it keeps until `may_end` opens.
+  std::jthread HoldUntil(std::latch& may_end) {
+    std::jthread holder([&] {
+      InJob([&](RequestContext& context) {
+        EXPECT_TRUE(context.Admit(40 * kMiB));
+        held_.count_down();
+        may_end.wait();
+      });
+    });
+    held_.wait();
+    return holder;
+  }
+
+  std::latch held_{1};
+};
 
 TEST_F(Memory, AnEngineDrawsFirstOnWhatWasSetAsideForIt) {
   {
@@ -47,15 +63,8 @@ TEST_F(Memory, AnEngineDrawsFirstOnWhatWasSetAsideForIt) {
 
 TEST_F(Memory, ARequestWaitsForMemoryThatOtherWorkWillFree) {
   UseFakeClock();
-  std::latch held(1), may_end(1);
-  std::jthread holder([&] {
-    InJob([&](RequestContext& context) {
-      EXPECT_TRUE(context.Admit(40 * kMiB));
-      held.count_down();
-      may_end.wait();
-    });
-  });
-  held.wait();
+  std::latch may_end(1);
+  const std::jthread holder = HoldUntil(may_end);
   auto waiter =
       std::async([&] { return InJob([](auto& context) { return context.Admit(40 * kMiB); }); });
   for (int i = 0; i < 10; ++i) {
@@ -80,15 +89,8 @@ TEST_F(Memory, ARequestIsRefusedIfNothingWillFreeAny) {
 TEST_F(Memory, ARequestIsRefusedIfEndlessWorkHoldsTheMemory) {
   options_.clock = [this] { return now_ += 1; };
   Restart();
-  std::latch held(1), may_end(1);
-  std::jthread holder([&] {
-    InJob([&](RequestContext& context) {
-      EXPECT_TRUE(context.Admit(40 * kMiB));
-      held.count_down();
-      may_end.wait();
-    });
-  });
-  held.wait();
+  std::latch may_end(1);
+  const std::jthread holder = HoldUntil(may_end);
   EXPECT_THROW(InJob([](auto& context) { context.Admit(40 * kMiB); }), Failure);
   may_end.count_down();
 }
