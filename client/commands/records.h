@@ -32,7 +32,7 @@ class RecordCommand {
   // Prints what follows the last record.
   virtual void Finish() {}
 
-  // For a command that prints a task's only query, in the text form: its id and its board.
+  // Draws the record's board, for the text form.
   void DrawRecord(const Record& record);
   // Notes that the board cannot reach its goal, if it can reach another.
   void NoteUnsolvable(const Record& record);

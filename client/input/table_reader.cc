@@ -132,6 +132,7 @@ void ReadTable(const Reader& reader) {
     const auto found = has_name ? FindLayout(text, reader.options) : std::nullopt;
     const bool is_header = found && !found->header.empty();
     if (is_header) layout = *found;
+    if (is_header && layout.header[layout.board] == "0") reader.notes.Add(line, "read as a header");
     if (is_header || text.starts_with("# ") || std::ranges::none_of(text, absl::ascii_isalnum)) {
       source.Skip(end + 1);
     } else if (std::optional<Row> row = TakeRow(source, layout.delimiter)) {

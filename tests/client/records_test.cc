@@ -91,6 +91,8 @@ TEST(Table, TakesTheColumnThatIsNamed) {
 }
 
 TEST(Table, ReadsWhatPandasSaves) {
+  EXPECT_THAT(ReadWhole(",0,1,2,3,4,5,6,7,8\n,2,3,5,1,0,4,7,8,6").notes,
+              ElementsAre("line 1: read as a header"));
   ExpectEach({",0,1,2,3,4,5,6,7,8\n0,2,3,5,1,0,4,7,8,6\n1,1,2,3,4,6,8,7,5,0"}, {kNine, kOther});
   ExpectEach({",initial_state,final_state\n0,1023,0123"}, {"1 0/2 3 to 0 1/2 3"});
 }
