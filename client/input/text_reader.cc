@@ -132,7 +132,7 @@ struct TextReader : Reader {
     const std::vector<int> numbers = HeadingNumbers(line);
     if (is_row && !numbers.empty()) {
       const auto [width, height] = std::ranges::minmax(numbers);
-      const bool fits = width > 1 && Read(1, {width, height}).record.board;
+      const bool fits = width > 1 && height <= kMaxSide && Read(1, {width, height}).record.board;
       if (fits && line.filled == 1) size_ = {width, width};
       if (fits) return HoldHeading();
     }

@@ -176,6 +176,7 @@ TEST(TextReader, ChecksHeadingsAgainstTheBoards) {
               ElementsAre(kNine, kOther, Fault(1, "count is wrong; it is 2")));
   EXPECT_THAT(Read("3\n5\n2 3 5\n1 0 4\n7 8 6"), ElementsAre(Fault(2, "no board or heading")));
   EXPECT_THAT(Read("235104786\nTotal: 1"), ElementsAre(kNine, Fault(2, "no board or heading")));
+  EXPECT_THAT(Read("65536 65536\n1 2\n3 0"), ElementsAre(Fault(1, "out of range")));
   EXPECT_THAT(Read("4x4\n235104786"), ElementsAre(Fault(2, "16 cells, not 9")));
 }
 

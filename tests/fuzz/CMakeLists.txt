@@ -33,11 +33,13 @@ function(puzzle_fuzz name)
     DEPENDS ${objects} ${arg_LINKS})
   add_custom_target(fuzz_${name} ALL DEPENDS ${program})
 
-  # Seeds that are named one by one are only read, so each run starts alike.
+  # Seeds that are named one by one are only read, so each run starts alike. The operands of
+  # comparisons are not used, because some are addresses, which differ from run to run.
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   list(JOIN seeds "," seeds)
   add_test(NAME fuzz.${name}
-    COMMAND ${program} -seed=1 -runs=${arg_RUNS} -max_len=300 -timeout=20 -seed_inputs=${seeds})
+    COMMAND ${program} -seed=1 -use_cmp=0 -runs=${arg_RUNS} -max_len=300 -timeout=20
+            -seed_inputs=${seeds})
   set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz TIMEOUT 300)
 endfunction()
 
