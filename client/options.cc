@@ -93,6 +93,7 @@ class Grammar {
     String("--known", options_.known, "A solution to shorten, or its file", "MOVES")->excludes(all);
     Print({"text", "length", "moves", "json", "csv"});
     NotationOption();
+    app_.add_flag("--runs", options_.runs, "Write letters as R3D2L, as the metric slides does");
     app_.add_flag("--steps", options_.steps, "Draw the board after each move")->excludes(all);
     app_.add_flag("--play", options_.play, "Play the solution in the terminal")->excludes(all);
     String("--svg", options_.svg_file, "Write one board's solution as an animated SVG", "FILE")
@@ -123,7 +124,7 @@ class Grammar {
 
   void Generate() {
     SizeOption("--size", "The boards' size")->required();
-    Goal();
+    GoalAndMetric();
     Number("--count", options_.count, uint64_t{1}, "How many (default: 1)");
     Number("--seed", options_.seed, uint64_t{0},
            "Gives the same boards anywhere (default: random)");
@@ -144,7 +145,7 @@ class Grammar {
 
   void Prepare() {
     SizeOption("size,--size", "The boards' size")->required();
-    Goal();
+    GoalAndMetric();
     Engine();
   }
 
@@ -234,15 +235,23 @@ class Grammar {
     return Text(name, take, help)->type_name("WIDTHxHEIGHT");
   }
 
-  void Goal() {
-    String("--goal", options_.goal, "last (the default), first, snail, a board or its file",
+  void GoalAndMetric() {
+    String("--goal", options_.goal,
+           "last (the default), first, snail, rows, fringe, split-fringe, diagonals, checkerboard, "
+           "top-row, or a board or its file, where tiles may repeat and * is any tile",
            "GOAL");
+    const auto take = [&metric = options_.metric](const std::string& text) {
+      metric = FindMetric(text);
+      if (!metric) throw UsageError("--metric is " + Quote(text) + "; give tiles or slides");
+    };
+    Text("--metric", take, "What counts as one move: a tile (the default), or a whole push")
+        ->type_name("tiles|slides");
   }
 
   void Reading() {
     InputOptions& reading = options_.reading;
     SizeOption("--size", "Needed only where the input does not show it");
-    Goal();
+    GoalAndMetric();
     String("--blank", reading.blank, "What stands for the blank, such as # or 8", "SIGN");
     String("--column", reading.column, "The field that holds the board, or its number from 1",
            "NAME|N");

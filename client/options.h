@@ -43,6 +43,7 @@ struct Options {
   std::optional<std::string> moves;  // To verify: a file's name, or moves.
   std::optional<std::string> known;  // Likewise, a solution to improve on.
 
+  std::optional<Metric> metric;
   std::string engine = "auto";
   std::vector<std::string> engines;  // To compare; none for all.
   std::optional<double> seconds;     // Infinite for no limit.
@@ -62,6 +63,7 @@ struct Options {
 
   Form form = Form::kText;
   std::optional<Notation> notation;
+  bool runs = false;
   bool steps = false;
   bool play = false;
   double speed = 4;  // Moves a second.

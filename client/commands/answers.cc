@@ -21,20 +21,21 @@ std::string_view Ending(const v1::SolveResponse& response) {
   return Interrupted() ? "interrupted" : "that meets the target";
 }
 
-std::string Verdict(const v1::SolveResponse& response, const Options& options) {
-  const size_t length = response.blank_moves().size();
+std::string Verdict(const v1::SolveResponse& response, const Style& style, const Options& options) {
+  const int length = SolutionLength(response);
   const std::string least = Grouped(response.lower_bound());
   if (response.outcome() == v1::OUTCOME_OPTIMAL) {
-    return length == 0 ? "Already solved: 0 moves." : Count(length, "move") + ", proven shortest.";
+    return length == 0 ? "Already solved: " + style.Count(0) + "."
+                       : style.Count(length) + ", proven shortest.";
   }
   if (HasSolution(response)) {
-    return fmt::format("{}, not proven shortest: at least {} are needed ({}).",
-                       Count(length, "move"), least, Ending(response));
+    return fmt::format("{}, not proven shortest: at least {} are needed ({}).", style.Count(length),
+                       least, Ending(response));
   }
   if (options.max_length && response.lower_bound() > *options.max_length) {
-    return fmt::format("At least {} moves are needed.", least);
+    return fmt::format("At least {} {}s are needed.", least, style.unit());
   }
-  return fmt::format("No solution yet: at least {} moves are needed ({}).", least,
+  return fmt::format("No solution yet: at least {} {}s are needed ({}).", least, style.unit(),
                      Ending(response));
 }
 
@@ -46,8 +47,28 @@ Moves MovesOf(const Board& board, std::string_view letters) {
   throw std::runtime_error("the server sent an illegal move");
 }
 
-Notation OutputNotation(const Options& options) {
-  return options.notation.value_or(Notation::kNumbers);
+Style::Style(const Record& record, const Options& options)
+    : metric(*record.metric),
+      notation(options.notation.value_or(record.pattern && HasRepeats(record.board->tiles())
+                                             ? Notation::kBlank
+                                             : Notation::kNumbers)),
+      has_runs(options.runs || metric == Metric::kSlides) {
+  if (options.runs && !options.notation) notation = Notation::kBlank;
+}
+
+std::string Style::Write(const Board& board, std::span<const Move> moves) const {
+  const bool joins = notation == Notation::kNumbers ? metric == Metric::kSlides : has_runs;
+  return WriteMoves(board, moves, notation, joins ? Metric::kSlides : Metric::kTiles);
+}
+
+void CheckNotation(const Record& record, const Options& options) {
+  if (options.notation != Notation::kNumbers || !HasRepeats(record.board->tiles())) return;
+  throw UsageError("tiles repeat, so their numbers name no moves; give --notation blank or tile");
+}
+
+int SolutionLength(const v1::SolveResponse& response) {
+  // The first release sends no length.
+  return response.metric() == v1::METRIC_SLIDES ? response.length() : response.blank_moves().size();
 }
 
 std::string_view Name(v1::Limit limit) {
@@ -69,46 +90,49 @@ std::string Bounds(uint32_t lower, std::optional<uint32_t> upper) {
 std::string LengthOf(const v1::SolveResponse& response) {
   if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return "-1";
   if (!HasSolution(response)) return Bounds(response.lower_bound(), std::nullopt);
-  return Bounds(response.lower_bound(), response.blank_moves().size());
+  return Bounds(response.lower_bound(), SolutionLength(response));
 }
 
-std::string MovesLine(const Board& board, const v1::SolveResponse& response, Notation notation) {
+std::string MovesLine(const Board& board, const v1::SolveResponse& response, const Style& style) {
   if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return "unsolvable";
   if (!HasSolution(response)) return "unknown";
-  return WriteMoves(board, MovesOf(board, response.blank_moves()), notation);
+  return style.Write(board, MovesOf(board, response.blank_moves()));
 }
 
-void AddMoves(Json& json, const Board& board, std::span<const Move> moves, Notation notation) {
-  if (notation != Notation::kNumbers) {
-    json.Add(WriteMoves(board, moves, notation));
+void AddMoves(Json& json, const Board& board, std::span<const Move> moves, const Style& style) {
+  if (style.notation != Notation::kNumbers) {
+    json.Add(style.Write(board, moves));
     return;
   }
   std::vector<Tile> tiles;
   Board now = board;
-  for (const Move move : moves) {
-    const int cell = now.blank();
-    now.Slide(move);
-    tiles.push_back(now.tiles()[cell]);
+  for (const Push push : Pushes(style.metric, moves)) {
+    tiles.push_back(now.TileOf(push));
+    now.Slide(push);
   }
   json.Add(tiles);
 }
 
 std::vector<Column> AnswerColumns(std::initializer_list<Column> others) {
-  std::vector<Column> columns = {"outcome",     "length",       "notation",   "moves",
-                                 "lower_bound", "limit",        "engine",     "nodes",
-                                 "seconds",     "memory_bytes", "table_bytes"};
+  std::vector<Column> columns = {"outcome", "length",       "tile_moves", "slides", "notation",
+                                 "moves",   "lower_bound",  "limit",      "engine", "nodes",
+                                 "seconds", "memory_bytes", "table_bytes"};
   columns.insert(columns.end(), others);
   return columns;
 }
 
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
-               Notation notation) {
+               const Style& style) {
   json.Add("outcome", Pick(std::array{"unknown", "optimal", "solution", "unsolvable", "unknown"},
                            response.outcome()));
   if (response.outcome() == v1::OUTCOME_UNSOLVABLE) return;
   if (HasSolution(response)) {
-    json.Add("length", response.blank_moves().size()).Add("notation", Name(notation));
-    AddMoves(json.Add("moves"), board, MovesOf(board, response.blank_moves()), notation);
+    const Moves moves = MovesOf(board, response.blank_moves());
+    json.Add("length", SolutionLength(response))
+        .Add("tile_moves", moves.size())
+        .Add("slides", Length(Metric::kSlides, moves))
+        .Add("notation", Name(style.notation));
+    AddMoves(json.Add("moves"), board, moves, style);
   }
   json.Add("lower_bound", response.lower_bound());
   if (response.limit() != v1::LIMIT_UNSPECIFIED) json.Add("limit", Name(response.limit()));
@@ -120,19 +144,18 @@ void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response
       .Add("table_bytes", statistics.table_bytes());
 }
 
-std::string ExplainUnsolvable(const Board& board) {
-  const Size size = board.size();
-  const std::string cause =
+std::string ExplainUnsolvable(const Record& record) {
+  const Size size = record.board->size();
+  std::string cause =
       std::min(size.width, size.height) == 1
           ? "Unsolvable: the tiles are not in the goal's order, and in one line they cannot pass.\n"
           : "Unsolvable: the board and the goal differ in parity, as if two tiles had been "
             "swapped.\n";
-  for (size_t i = 0; i < kGoalNames.size(); ++i) {
-    const Board goal = MakeGoal(size, static_cast<StandardGoal>(i));
-    if (!IsSolvable(board, goal)) continue;
-    return fmt::format("{}It can reach --goal {}{}.\n", cause, kGoalNames[i],
-                       size.cells() <= 25 ? " (" + goal.ToString() + ")" : "");
+  if (const std::optional<StandardGoal> other = FindOtherGoal(record)) {
+    return fmt::format("{}It can reach --goal {}{}.\n", cause, Name(*other),
+                       size.cells() <= 25 ? " (" + SolvedBoard(size, *other).ToString() + ")" : "");
   }
+  if (!GoalOf(record).is_board()) return cause;
   return cause + "It can reach none of the standard goals: last, first and snail.\n";
 }
 
@@ -140,18 +163,22 @@ std::string Summarize(const Record& record, const v1::SolveResponse& response,
                       const Options& options) {
   const Board& board = *record.board;
   if (response.outcome() == v1::OUTCOME_UNSOLVABLE)
-    return ExplainUnsolvable(board) + GoalLine(record);
+    return ExplainUnsolvable(record) + GoalLine(record);
+  const Style style(record, options);
   std::string text;
   if (options.max_length && response.lower_bound() > *options.max_length) {
-    text = fmt::format("There is no solution within {}. ", Count(*options.max_length, "move"));
+    text = fmt::format("There is no solution within {}. ", style.Count(*options.max_length));
   }
-  text += Verdict(response, options) + '\n';
+  text += Verdict(response, style, options) + '\n';
   if (const size_t length = response.blank_moves().size(); length > 0) {
     constexpr std::array kLeads = {"Slide: ", "Move the blank: ", "Move the tiles: "};
     constexpr size_t kMovesInSight = 200;  // More come first, to keep the verdict on screen.
-    const Notation notation = OutputNotation(options);
-    text.insert(length > kMovesInSight ? 0 : text.size(),
-                kLeads[static_cast<int>(notation)] + MovesLine(board, response, notation) + '\n');
+    text.insert(
+        length > kMovesInSight ? 0 : text.size(),
+        kLeads[static_cast<int>(style.notation)] + MovesLine(board, response, style) + '\n');
+    const int slides = Length(Metric::kSlides, ParseLetters(response.blank_moves()));
+    text += style.metric == Metric::kSlides ? fmt::format("In single tiles: {}\n", Grouped(length))
+                                            : fmt::format("In whole slides: {}\n", Grouped(slides));
   }
   if (const v1::Statistics& statistics = response.statistics(); !response.engine().empty()) {
     text += fmt::format("Engine: {}, {}, {}\n", Printable(response.engine()),

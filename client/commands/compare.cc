@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "client/commands/answers.h"
+#include "engines/puzzle/canonical.h"
 
 namespace puzzle::cli {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 struct Entrant {
   std::string name;
   uint32_t max_cells = UINT32_MAX;
+  bool takes_slides = true;
+  bool takes_classes = true;
   uint64_t solved = 0;
   uint64_t proven = 0;
   uint64_t moves = 0;
@@ -19,12 +22,16 @@ struct Entrant {
   double seconds = 0;
   uint64_t memory_bytes = 0;
 
-  bool Takes(const Board& board) const { return board.tiles().size() <= max_cells; }
+  bool IsTooLarge(const Board& board) const { return board.tiles().size() > max_cells; }
+  bool Takes(const Record& record) const {
+    return !IsTooLarge(*record.board) && (takes_slides || record.metric == Metric::kTiles) &&
+           (takes_classes || !ToPosition(*record.board, GoalOf(record)).has_classes());
+  }
 
   void Add(const v1::SolveResponse& response) {
     solved += HasSolution(response);
     proven += response.outcome() == v1::OUTCOME_OPTIMAL;
-    moves += response.blank_moves().size();
+    moves += SolutionLength(response);
     nodes += response.statistics().nodes();
     seconds += response.statistics().search_seconds();
     memory_bytes = std::max(memory_bytes, response.statistics().memory_bytes());
@@ -35,7 +42,8 @@ std::vector<Entrant> ChooseEntrants(Session& session) {
   std::vector<Entrant> loaded;
   const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
   for (const v1::Engine& engine : list.engines())
-    loaded.push_back({engine.name(), engine.max_cells()});
+    loaded.push_back(
+        {engine.name(), engine.max_cells(), engine.takes_slides(), engine.takes_classes()});
   if (session.options.engines.empty()) return loaded;
   loaded.push_back({"auto"});
   std::vector<Entrant> chosen;
@@ -92,7 +100,7 @@ class CompareCommand : public RecordCommand {
  private:
   void Ask(Task& task) override {
     for (const Entrant& entrant : entrants_) {
-      if (!entrant.Takes(*task.record.board)) continue;
+      if (!entrant.Takes(task.record)) continue;
       v1::SolveRequest& request = *task.queries.emplace_back().request.mutable_request();
       SetSearch(options_, task.record, request);
       request.set_engine(entrant.name);
@@ -111,15 +119,18 @@ class CompareCommand : public RecordCommand {
     for (Entrant& entrant : entrants_) {
       json.writer.StartObject();
       json.Add("name", entrant.name);
-      if (entrant.Takes(board)) {
+      if (entrant.Takes(record)) {
         const v1::SolveResponse& response = query++->answer.response();
         entrant.Add(response);
         if (response.outcome() != v1::OUTCOME_NO_SOLUTION_YET) status = Exit::kDone;
         rows.push_back(RowOf(entrant.name, response));
-        AddAnswer(json, board, response, Notation::kNumbers);
+        AddAnswer(json, board, response, Style(record, options_));
       } else {
-        rows.push_back({entrant.name, "", "", "", "", "", "the board is too large"});
-        json.Add("outcome", "too large");
+        const bool is_large = entrant.IsTooLarge(board);
+        rows.push_back(
+            {entrant.name, "", "", "", "", "",
+             is_large ? "the board is too large" : "it does not take this metric or goal"});
+        json.Add("outcome", is_large ? "too large" : "unsupported");
       }
       json.writer.EndObject();
     }

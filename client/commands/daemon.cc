@@ -18,7 +18,9 @@ void AddEngine(Json& json, const v1::Engine& engine) {
       .Add("description", engine.description())
       .Add("proves_shortest", engine.proves_shortest())
       .Add("improves_with_time", engine.improves_with_time())
-      .Add("max_cells", engine.max_cells());
+      .Add("max_cells", engine.max_cells())
+      .Add("takes_slides", engine.takes_slides())
+      .Add("takes_classes", engine.takes_classes());
 }
 
 void AddStatus(Json& json, const v1::GetStatusResponse& status) {
@@ -58,17 +60,19 @@ std::string Text(const v1::GetStatusResponse& status, const Server& server) {
 Exit ListEngines(Session& session) {
   const v1::ListEnginesResponse list = session.connection.Call(&Stub::ListEngines);
   RowWriter writer(session.console, session.options.form == Form::kCsv,
-                   {"name", "description", "proves_shortest", "improves_with_time", "max_cells"});
-  Rows rows = {{"engine", "proves", "improves", "cells", "method"}};
+                   {"name", "description", "proves_shortest", "improves_with_time", "max_cells",
+                    "takes_slides", "takes_classes"});
+  Rows rows = {{"engine", "proves", "improves", "slides", "classes", "cells", "method"}};
   for (const v1::Engine& engine : list.engines()) {
     Json json;
     AddEngine(json, engine);
     if (session.options.form != Form::kText) writer.Write(json);
-    rows.push_back({engine.name(), engine.proves_shortest() ? "yes" : "no",
-                    engine.improves_with_time() ? "yes" : "no", Grouped(engine.max_cells()),
-                    engine.description()});
+    const auto say = [](bool is_so) { return is_so ? "yes" : "no"; };
+    rows.push_back({engine.name(), say(engine.proves_shortest()), say(engine.improves_with_time()),
+                    say(engine.takes_slides()), say(engine.takes_classes()),
+                    Grouped(engine.max_cells()), engine.description()});
   }
-  if (session.options.form == Form::kText) session.console.Write(Tabulate(rows, "<<<><"));
+  if (session.options.form == Form::kText) session.console.Write(Tabulate(rows, "<<<<<><"));
   return Exit::kDone;
 }
 

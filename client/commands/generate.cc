@@ -22,6 +22,8 @@ Exit Generate(Session& session) {
   uint64_t received = 0;  // A repeated call has the same seed, and so makes the same boards again.
   session.connection.Call(&Stub::Generate, request,
                           [&](const v1::GenerateResponse& response, bool is_first) {
+                            if (options.length)
+                              CheckMetric(FromMessage(request.metric()), response.metric());
                             if (is_first) received = 0;
                             request.set_seed(response.seed());
                             for (const v1::Board& board : response.boards()) {

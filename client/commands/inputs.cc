@@ -1,6 +1,7 @@
 #include "client/commands/inputs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace puzzle::cli {
 
@@ -9,39 +10,41 @@ bool LooksLikeName(const std::string& argument) {
          argument.find_first_of("ghijklmnpqrstuvwyz") != std::string::npos;
 }
 
-Goal ReadGoal(const Options& options) {
+GivenGoal ReadGoal(const Options& options) {
   const std::string text = options.goal.value_or("last");
   if (const auto standard = FindName<StandardGoal>(kGoalNames, text)) return *standard;
   if (LooksLikeName(text)) {
-    throw UsageError(Quote(text) + " is no goal; give last, first, snail, a board or its file");
+    throw UsageError(fmt::format("{} is no goal; give {}, a board or its file", Quote(text),
+                                 fmt::join(kGoalNames, ", ")));
   }
   Source source(text);
   Notes notes;
-  return *ReadOneRecord(
-              source,
-              {.size = options.reading.size, .blank = options.reading.blank, .is_goal = true},
-              notes, "the goal")
-              .board;
+  const InputOptions reading{.size = options.reading.size,
+                             .blank = options.reading.blank,
+                             .is_goal = true,
+                             .may_repeat = true};
+  return *AsGoal(ReadOneRecord(source, reading, notes, "the goal"));
 }
 
-void ToMessage(const Goal& goal, v1::Goal& message) {
-  constexpr std::array kGoals = {v1::STANDARD_GOAL_LAST, v1::STANDARD_GOAL_FIRST,
-                                 v1::STANDARD_GOAL_SNAIL};
-  if (const Board* board = std::get_if<Board>(&goal))
-    return puzzle::ToMessage(*board, *message.mutable_board());
-  message.set_standard(kGoals[static_cast<int>(std::get<StandardGoal>(goal))]);
+void ToMessage(const GivenGoal& goal, v1::Goal& message) {
+  if (const Goal* cells = std::get_if<Goal>(&goal))
+    return puzzle::ToMessage(*cells, *message.mutable_board());
+  message.set_standard(puzzle::ToMessage(std::get<StandardGoal>(goal)));
 }
 
-Board BoardOf(const Goal& goal, Size size) {
-  const Board* board = std::get_if<Board>(&goal);
-  if (board == nullptr) return MakeGoal(size, std::get<StandardGoal>(goal));
-  if (board->size() != size) throw std::runtime_error("the server accepted a goal of another size");
-  return *board;
+Goal GoalOf(const GivenGoal& goal, Size size) {
+  if (const Goal* cells = std::get_if<Goal>(&goal)) return *cells;
+  return {size, std::get<StandardGoal>(goal)};
 }
 
-std::string Name(const Goal& goal) {
-  if (const Board* board = std::get_if<Board>(&goal)) return board->ToString();
+std::string Name(const GivenGoal& goal) {
+  if (const Goal* cells = std::get_if<Goal>(&goal)) return cells->ToString();
   return std::string(kGoalNames[static_cast<int>(std::get<StandardGoal>(goal))]);
+}
+
+void CheckMetric(Metric asked, v1::Metric counted) {
+  if (FromMessage(counted) == asked) return;
+  throw std::runtime_error("the daemon is too old for --metric; upgrade it");
 }
 
 Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
@@ -49,7 +52,7 @@ Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
   std::optional<Record> only;
   ReadRecords(source, options, notes, [&](Record record) {
     if (only) record.fault = "more follows it; give one board";
-    if (only || !record.board)
+    if (only || !AsGoal(record))
       throw UsageError(fmt::format("{}, line {}: {}", role, record.line, record.fault));
     only = std::move(record);
   });
@@ -71,7 +74,8 @@ std::string ReadMoveText(const std::string& argument) {
 }
 
 Play PlayMoves(const Record& record, std::string_view text, std::optional<Notation> notation) try {
-  Play play = ReadMoves(*record.board, text, record.notation ? record.notation : notation);
+  Play play =
+      ReadMoves(*record.board, text, record.notation ? record.notation : notation, *record.metric);
   const bool has_tiles =
       play.notation == Notation::kNumbers && (!play.moves.empty() || !play.illegal.empty());
   if (has_tiles && record.is_renumbered) {
@@ -96,8 +100,7 @@ std::string KnownMoves(Record& record, const std::optional<std::string>& known,
       if (!play.illegal.empty())
         throw UsageError(
             fmt::format("move {} is illegal: {}", play.moves.size() + 1, play.illegal));
-      const Board* goal = std::get_if<Board>(&*record.goal);
-      if (play.reached != (goal != nullptr ? *goal : BoardOf(*record.goal, play.reached.size()))) {
+      if (!GoalOf(record).IsReached(play.reached)) {
         fault = "the moves do not solve the board";
         continue;
       }

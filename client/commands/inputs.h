@@ -8,32 +8,40 @@
 namespace puzzle::cli {
 
 // The value of --goal.
-Goal ReadGoal(const Options& options);
+GivenGoal ReadGoal(const Options& options);
 
-void ToMessage(const Goal& goal, v1::Goal& message);
-// The goal of a board that the daemon has accepted.
-Board BoardOf(const Goal& goal, Size size);
+void ToMessage(const GivenGoal& goal, v1::Goal& message);
+// The goal for a board of `size`. One that was given cell by cell has its own size.
+Goal GoalOf(const GivenGoal& goal, Size size);
+inline Goal GoalOf(const Record& record) { return GoalOf(*record.goal, record.board->size()); }
 // As --goal takes it.
-std::string Name(const Goal& goal);
+std::string Name(const GivenGoal& goal);
 
-// Sets the engine and the limits in a request of any kind.
+// Throws std::runtime_error if a daemon says that it has counted in another metric than `asked`.
+void CheckMetric(Metric asked, v1::Metric counted);
+
+// Sets the metric, the engine and the limits in a request of any kind.
 template <typename Request>
 void SetSearch(const Options& options, Request& request) {
+  if (options.metric) request.set_metric(puzzle::ToMessage(*options.metric));
   if (options.engine != "auto") request.set_engine(Printable(options.engine));
   if (options.seconds) request.mutable_limits()->set_seconds(*options.seconds);
   if (options.nodes > 0) request.mutable_limits()->set_nodes(options.nodes);
   if (options.memory_bytes > 0) request.mutable_limits()->set_memory_bytes(options.memory_bytes);
 }
 
-// The same, and the board and the goal of a record that has both.
+// The same, and the board, the goal and the metric of a record that has them.
 template <typename Request>
 void SetSearch(const Options& options, const Record& record, Request& request) {
   SetSearch(options, request);
   puzzle::ToMessage(*record.board, *request.mutable_board());
-  if (record.goal != Goal(StandardGoal::kLast)) ToMessage(*record.goal, *request.mutable_goal());
+  if (record.metric == Metric::kSlides || options.metric)
+    request.set_metric(puzzle::ToMessage(*record.metric));
+  if (record.goal != GivenGoal(StandardGoal::kLast))
+    ToMessage(*record.goal, *request.mutable_goal());
 }
 
-// The one good record of `source`. Messages call it `role`.
+// The one record of `source`, which has a board or a pattern. Messages call it `role`.
 Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
                      std::string_view role);
 

@@ -6,9 +6,9 @@ namespace {
 
 using Summary = v1::ListSolutionsResponse::Summary;
 
-std::string Tally(const Summary& summary) {
+std::string Tally(const Summary& summary, const Style& style) {
   const std::string count = fmt::format("{} of {}", Count(summary.count(), "shortest solution"),
-                                        Count(summary.shortest().blank_moves().size(), "move"));
+                                        style.Count(SolutionLength(summary.shortest())));
   if (summary.complete()) return count + ", and there are no others";
   return fmt::format("{}; there may be more ({})", count,
                      summary.limit() == v1::LIMIT_UNSPECIFIED ? "raise --max-solutions"
@@ -22,11 +22,12 @@ class ListCommand : public RecordCommand {
       : RecordCommand(session, AnswerColumns({"count", "complete", "solutions"})) {}
 
  private:
-  void Ask(Task& /*task*/) override {}
+  void Ask(Task& task) override { CheckNotation(task.record, options_); }
 
   Exit Print(const Task& task) override {
     const Record& record = task.record;
     const Board& board = *record.board;
+    const Style style(record, options_);
     v1::ListSolutionsRequest request;
     SetSearch(options_, record, request);
     request.set_max_solutions(options_.max_solutions);
@@ -44,10 +45,10 @@ class ListCommand : public RecordCommand {
           if (last >= reply.blank_moves()) return true;
           const Moves moves = MovesOf(board, last.emplace(reply.blank_moves()));
           if (is_for_programs()) {
-            AddMoves(json, board, moves, OutputNotation(options_));
+            AddMoves(json, board, moves, style);
             rows_.WritePart(json);
           } else {
-            console_.Print("{}\n", WriteMoves(board, moves, OutputNotation(options_)));
+            console_.Print("{}\n", style.Write(board, moves));
           }
           console_.Flush();
           return true;
@@ -59,20 +60,22 @@ class ListCommand : public RecordCommand {
   }
 
   Exit EndList(const Record& record, const Summary& summary, Json& json) {
+    const Style style(record, options_);
     v1::SolveResponse shortest = summary.shortest();
+    CheckMetric(style.metric, shortest.metric());
     const bool unsolvable = shortest.outcome() == v1::OUTCOME_UNSOLVABLE;
     const bool listed = shortest.outcome() == v1::OUTCOME_OPTIMAL;
     if (unsolvable) NoteUnsolvable(record);
     if (is_for_programs()) {
       json.Add("count", summary.count()).Add("complete", summary.complete());
       if (listed) shortest.set_limit(summary.limit());
-      AddAnswer(json, *record.board, shortest, OutputNotation(options_));
+      AddAnswer(json, *record.board, shortest, style);
       rows_.Write(json);
     } else if (options_.form == Form::kText) {
-      console_.Write(listed ? Tally(summary) + ".\n" + GoalLine(record)
+      console_.Write(listed ? Tally(summary, style) + ".\n" + GoalLine(record)
                             : Summarize(record, shortest, options_));
     } else if (listed) {
-      console_.Note(fmt::format("line {}: {}", record.line, Tally(summary)));
+      console_.Note(fmt::format("line {}: {}", record.line, Tally(summary, style)));
     } else {
       console_.Write(unsolvable ? "unsolvable\n" : "unknown\n");
     }

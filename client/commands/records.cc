@@ -13,13 +13,13 @@ namespace {
 using namespace std::chrono_literals;
 
 std::vector<Column> WithCommonColumns(std::vector<Column> columns) {
-  columns.insert(columns.begin(), {"line", "id", "board", "goal"});
+  columns.insert(columns.begin(), {"line", "id", "board", "goal", "metric"});
   columns.emplace_back("error");
   return columns;
 }
 
 std::string DescribeSearch(const v1::Progress& search) {
-  const size_t best = search.blank_moves().size();
+  const size_t best = Length(FromMessage(search.metric()), ParseLetters(search.blank_moves()));
   std::string line = fmt::format("{}, at least {}", Duration(search.search_seconds()),
                                  Grouped(search.lower_bound()));
   if (best > 0) line += fmt::format(", best {}", Grouped(best));
@@ -33,15 +33,24 @@ std::string DescribeSearch(const v1::Progress& search) {
 }
 
 // Whether an input of just these two records may rather be a board and its goal.
-bool LooksLikePair(const Record& first, const Record& second, const Goal& goal) {
-  if (!first.board || !second.board || first.goal != goal ||
+bool LooksLikePair(const Record& first, const Record& second, const GivenGoal& goal) {
+  if (!first.board || !second.board || first.goal != goal || second.goal != goal ||
       first.board->size() != second.board->size() || !std::holds_alternative<StandardGoal>(goal) ||
       !IsSolvable(*first.board, *second.board)) {
     return false;
   }
   const Size size = first.board->size();
-  return !IsSolvable(*first.board, BoardOf(goal, size)) ||
-         *second.board == MakeGoal(size, StandardGoal::kFirst);
+  return !IsSolvable(*first.board, GoalOf(goal, size)) ||
+         *second.board == SolvedBoard(size, StandardGoal::kFirst);
+}
+
+// A board that counts its tiles from 0 has a sign for its blank. A lone * in its goal is that sign.
+void RenumberGoal(GivenGoal& given) {
+  const Goal* goal = std::get_if<Goal>(&given);
+  if (goal == nullptr || std::ranges::count(goal->cells(), Goal::kOpen) != 1) return;
+  std::vector<uint32_t> cells;
+  for (const Tile tile : goal->cells()) cells.push_back(tile == Goal::kOpen ? 0 : tile + 1);
+  given = Goal(goal->size(), cells);
 }
 
 }  // namespace
@@ -51,7 +60,14 @@ RecordCommand::RecordCommand(Session& session, std::vector<Column> columns)
       options_(session.options),
       console_(session.console),
       rows_(console_, options_.form == Form::kCsv, WithCommonColumns(std::move(columns))),
-      goal_(ReadGoal(options_)) {}
+      goal_(ReadGoal(options_)) {
+  if (options_.known) known_ = ReadMoveText(*options_.known);
+  // A repeated tile does not show where the next board starts, so only the size can.
+  const Goal* goal = std::get_if<Goal>(&goal_);
+  if (goal != nullptr && goal->allows_repeats() && !goal->is_board()) reading_.size = goal->size();
+  reading_.may_repeat =
+      reading_.size != Size{} && (reading_.pairs || (goal && goal->allows_repeats()));
+}
 
 Exit RecordCommand::Run() {
   const std::string& input = options_.input;
@@ -82,7 +98,7 @@ Exit RecordCommand::Run() {
 }
 
 void RecordCommand::Read(Source& source, Notes& notes, const TakeRecord& take) {
-  ReadRecords(source, options_.reading, notes, take);
+  ReadRecords(source, reading_, notes, take);
 }
 
 Task RecordCommand::Prepare(Record record) {
@@ -90,10 +106,19 @@ Task RecordCommand::Prepare(Record record) {
   if (record.goal && options_.goal && record.goal != goal_)
     record.notes.emplace_back("the record's own goal is used, and not --goal");
   record.has_own_goal = record.goal.has_value();
-  if (!record.goal) record.goal = goal_;
+  if (!record.goal) SetGoal(record, goal_);
+  if (record.metric && options_.metric && record.metric != options_.metric)
+    record.notes.emplace_back("--metric is used, and not the record's own");
+  if (options_.metric || !record.metric) record.metric = options_.metric.value_or(Metric::kTiles);
   Task task{std::move(record)};
   try {
-    if (task.record.board) Ask(task);
+    if (!task.record.board) return task;
+    if (task.record.is_renumbered) RenumberGoal(*task.record.goal);
+    if (const Goal* goal = std::get_if<Goal>(&*task.record.goal))
+      goal->CheckFit(*task.record.board);
+    Ask(task);
+  } catch (const InvalidBoard& error) {
+    task.record.fault = error.what();
   } catch (const UsageError& error) {
     task.record.fault = error.what();
     task.queries.clear();
@@ -117,6 +142,9 @@ bool RecordCommand::PrintOrReport(const Task& task) {
     if (error.code() != grpc::INVALID_ARGUMENT && error.code() != grpc::NOT_FOUND)
       status_ = Exit::kFailed;
     return error.reason() != "UNKNOWN_ENGINE";
+  }
+  for (const Query& query : task.queries) {
+    if (query.answer.has_response()) CheckMetric(*record.metric, query.answer.response().metric());
   }
   try {
     if (!record.fault.empty()) {
@@ -149,16 +177,13 @@ void RecordCommand::Report(const Record& record, std::string_view fault) {
 }
 
 void RecordCommand::DrawRecord(const Record& record) {
-  Draw(*record.board, BoardOf(*record.goal, record.board->size()), console_);
+  Draw(*record.board, GoalOf(record), console_);
 }
 
 void RecordCommand::NoteUnsolvable(const Record& record) {
-  for (size_t i = 0; i < kGoalNames.size() && !record.has_own_goal; ++i) {
-    if (!IsSolvable(*record.board, MakeGoal(record.board->size(), static_cast<StandardGoal>(i))))
-      continue;
-    return notes_.Add(record.line,
-                      fmt::format("unsolvable, but solvable with --goal {}", kGoalNames[i]));
-  }
+  if (const std::optional<StandardGoal> other = FindOtherGoal(record);
+      other && !record.has_own_goal)
+    notes_.Add(record.line, "unsolvable, but solvable with --goal " + Name(*other));
 }
 
 void RecordCommand::Show(double share, const v1::Progress* oldest) {
@@ -202,7 +227,8 @@ void AddRecord(Json& json, const Record& record) {
   }
   if (!record.board) return;
   json.Add("board", record.board->ToString());
-  if (record.goal != Goal(StandardGoal::kLast)) json.Add("goal", Name(*record.goal));
+  if (record.goal != GivenGoal(StandardGoal::kLast)) json.Add("goal", Name(*record.goal));
+  if (record.metric == Metric::kSlides) json.Add("metric", "slides");
 }
 
 std::string GoalLine(const Record& record) {
@@ -211,9 +237,21 @@ std::string GoalLine(const Record& record) {
   const bool is_standard = std::holds_alternative<StandardGoal>(*record.goal);
   if (size.cells() > kMostCellsShown)
     return fmt::format("Goal: {}\n", is_standard ? Name(*record.goal) : "the one given");
-  const std::string tiles = BoardOf(*record.goal, size).ToString();
-  return is_standard ? fmt::format("Goal: {} ({})\n", Name(*record.goal), tiles)
-                     : fmt::format("Goal: {}\n", tiles);
+  const Goal goal = GoalOf(record);
+  if (!is_standard) return fmt::format("Goal: {}\n", goal.ToString());
+  const bool has_classes = !goal.is_board() && goal.blank_home();
+  return fmt::format("Goal: {} ({}{})\n", Name(*record.goal), has_classes ? "the classes " : "",
+                     goal.ToString());
+}
+
+std::optional<StandardGoal> FindOtherGoal(const Record& record) {
+  const Board& board = *record.board;
+  if (!GoalOf(record).is_board() || std::ranges::max(board.tiles()) >= board.size().cells())
+    return std::nullopt;
+  for (const StandardGoal goal : kStandardBoards) {
+    if (IsSolvable(board, {board.size(), goal})) return goal;
+  }
+  return std::nullopt;
 }
 
 }  // namespace puzzle::cli

@@ -11,7 +11,7 @@ namespace puzzle::cli {
 
 class RecordCommand {
  public:
-  // `columns` are the command's own in CSV. They stand between `goal` and `error`.
+  // `columns` are the command's own in CSV. They stand between `metric` and `error`.
   RecordCommand(Session& session, std::vector<Column> columns);
   virtual ~RecordCommand() = default;
 
@@ -43,6 +43,8 @@ class RecordCommand {
   Session& session_;
   const Options& options_;
   Console& console_;
+  InputOptions reading_ = options_.reading;  // With what --goal says about the boards.
+  std::optional<std::string> known_;         // The text of --known.
   RowWriter rows_;
   uint64_t records_ = 0;  // Printed, with the one at hand.
 
@@ -53,7 +55,7 @@ class RecordCommand {
   void Show(double share, const v1::Progress* oldest);
   void SayNotes(const Notes& input_notes);
 
-  const Goal goal_;
+  const GivenGoal goal_;
   Notes notes_;
   std::vector<Record> first_two_;
   Exit status_ = Exit::kDone;
@@ -61,9 +63,12 @@ class RecordCommand {
   Clock::time_point shown_at_;
 };
 
-// Adds `line`, and `id`, `board` and `goal` as far as the record has them. The default goal is left
-// out.
+// Adds `line`, and `id`, `board`, `goal` and `metric` as far as the record has them. The default
+// goal and metric are left out.
 void AddRecord(Json& json, const Record& record);
+
+// For an unsolvable record whose goal is a board: a standard one that it can reach instead.
+std::optional<StandardGoal> FindOtherGoal(const Record& record);
 
 // A line for people that names the record's goal.
 std::string GoalLine(const Record& record);

@@ -11,17 +11,16 @@ namespace {
 
 class SolveCommand : public RecordCommand {
  public:
-  explicit SolveCommand(Session& session) : RecordCommand(session, AnswerColumns({})) {
-    if (options_.known) known_ = ReadMoveText(*options_.known);
-  }
+  explicit SolveCommand(Session& session) : RecordCommand(session, AnswerColumns({})) {}
 
  private:
   void Read(Source& source, Notes& notes, const TakeRecord& take) override {
     if (options_.svg_file.empty()) return RecordCommand::Read(source, notes, take);
-    take(ReadOneRecord(source, options_.reading, notes, "the board for --svg"));
+    take(ReadOneRecord(source, reading_, notes, "the board for --svg"));
   }
 
   void Ask(Task& task) override {
+    CheckNotation(task.record, options_);
     v1::SolveBatchRequest& message = task.queries.emplace_back().request;
     message.set_watch(true);
     v1::SolveRequest& request = *message.mutable_request();
@@ -35,20 +34,20 @@ class SolveCommand : public RecordCommand {
   Exit Print(const Task& task) override {
     const Record& record = task.record;
     const v1::SolveResponse& response = task.queries[0].answer.response();
-    const Notation notation = OutputNotation(options_);
+    const Style style(record, options_);
     if (options_.form == Form::kText) {
-      PrintText(record, response, task.queries[0].request.request().known_blank_moves().size());
+      PrintText(record, response, task.queries[0].request.request().known_blank_moves());
     } else if (is_for_programs()) {
       Json json;
       AddRecord(json, record);
-      AddAnswer(json, *record.board, response, notation);
+      AddAnswer(json, *record.board, response, style);
       rows_.Write(json);
     } else {
       console_.Write(options_.form == Form::kLength ? LengthOf(response)
-                                                    : MovesLine(*record.board, response, notation));
+                                                    : MovesLine(*record.board, response, style));
       console_.Write("\n");
     }
-    if (!options_.svg_file.empty()) WriteSvg(*record.board, response);
+    if (!options_.svg_file.empty()) WriteSvg(record, response);
     if (response.outcome() == v1::OUTCOME_UNSOLVABLE) NoteUnsolvable(record);
     unproven_ += response.outcome() == v1::OUTCOME_SOLUTION;
     return FellShort(response) ? Exit::kFellShort : Exit::kDone;
@@ -60,28 +59,31 @@ class SolveCommand : public RecordCommand {
     }
   }
 
-  void PrintText(const Record& record, const v1::SolveResponse& response, size_t known_length) {
+  void PrintText(const Record& record, const v1::SolveResponse& response, std::string_view known) {
+    const Style style(record, options_);
     const Board& board = *record.board;
     DrawRecord(record);
     console_.Write(Summarize(record, response, options_));
-    if (known_length > 0)
-      console_.Print("The known solution has {}.\n", Count(known_length, "move"));
+    if (!known.empty())
+      console_.Print("The known solution has {}.\n",
+                     style.Count(Length(style.metric, ParseLetters(known))));
     if (response.blank_moves().empty() || !(options_.steps || options_.play)) return;
-    const Board goal = BoardOf(*record.goal, board.size());
-    const Moves moves = MovesOf(board, response.blank_moves());
+    const Goal goal = GoalOf(record);
+    const auto moves = Pushes(style.metric, MovesOf(board, response.blank_moves()));
     if (options_.steps) DrawSteps(board, moves, goal, console_);
     if (options_.play) PlayBack(board, moves, goal, options_.speed, console_);
   }
 
-  void WriteSvg(const Board& board, const v1::SolveResponse& response) {
+  void WriteSvg(const Record& record, const v1::SolveResponse& response) {
     const std::string& file = options_.svg_file;
     if (!HasSolution(response))
       return console_.Note("there is no solution to write to " + Quote(file));
     const std::string caption =
-        Count(response.blank_moves().size(), "move") +
+        Style(record, options_).Count(SolutionLength(response)) +
         (response.outcome() == v1::OUTCOME_OPTIMAL ? ", proven shortest" : "");
+    const auto moves = Pushes(*record.metric, MovesOf(*record.board, response.blank_moves()));
     const std::string svg =
-        AnimateSvg(board, MovesOf(board, response.blank_moves()), options_.speed, caption);
+        AnimateSvg(*record.board, moves, GoalOf(record), options_.speed, caption);
     if (!(std::ofstream(file) << svg << std::flush)) {
       throw std::runtime_error(
           fmt::format("cannot write {}: {}", Quote(file), std::strerror(errno)));
@@ -94,7 +96,6 @@ class SolveCommand : public RecordCommand {
            options_.max_length;
   }
 
-  std::optional<std::string> known_;
   uint64_t unproven_ = 0;
 };
 

@@ -53,6 +53,7 @@ Exit Prepare(Session& session) {
   request.set_width(options.reading.size.width);
   request.set_height(options.reading.size.height);
   ToMessage(ReadGoal(options), *request.mutable_goal());
+  request.set_metric(puzzle::ToMessage(options.metric.value_or(Metric::kTiles)));
   request.set_engine(Printable(options.engine));
   const std::string size = options.reading.size.ToString();
   Tables tables;

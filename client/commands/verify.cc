@@ -15,36 +15,47 @@ constexpr size_t kMostMistakesShown = 50;
 
 constexpr std::array kNotations = {v1::NOTATION_NUMBERS, v1::NOTATION_BLANK, v1::NOTATION_TILE};
 
-std::string Range(uint32_t least, uint32_t most) {
-  return least == most ? Count(least, "move")
-                       : fmt::format("{} to {} moves", Grouped(least), Grouped(most));
+std::string Range(uint32_t least, uint32_t most, const Style& style) {
+  return least == most ? style.Count(least)
+                       : fmt::format("{} to {}", Grouped(least), style.Count(most));
 }
 
-std::string Describe(const v1::Analysis& analysis) {
-  std::string text =
-      fmt::format("The shortest solution has {}.\n",
-                  analysis.has_upper_bound() ? Range(analysis.lower_bound(), analysis.upper_bound())
-                                             : "at least " + Count(analysis.lower_bound(), "move"));
-  if (analysis.max_excess() == 0) return text + "No move was wasted.\n";
-  text += fmt::format("Wasted: {}.\n", Range(analysis.min_excess(), analysis.max_excess()));
-  const size_t mistakes = analysis.mistakes().size();
-  if (mistakes > 0) {
-    const std::span shown(analysis.mistakes().data(), std::min(mistakes, kMostMistakesShown));
-    text += fmt::format("Moves that led away from the goal, and cost two each: {}{}.\n",
-                        fmt::join(shown, ", "), shown.size() < mistakes ? " and more" : "");
+// A line that lists the mistakes of one cost, if there are any.
+std::string ListMistakes(const v1::Analysis& analysis, uint32_t cost, const Style& style) {
+  std::vector<uint32_t> moves;
+  for (int i = 0; i < std::min(analysis.mistakes_size(), analysis.mistake_costs_size()); ++i) {
+    if (analysis.mistake_costs(i) == cost) moves.push_back(analysis.mistakes(i));
   }
+  if (moves.empty()) return "";
+  const std::span shown(moves.data(), std::min(moves.size(), kMostMistakesShown));
+  return fmt::format("{} that {}: {}{}.\n", style.metric == Metric::kSlides ? "Slides" : "Moves",
+                     cost == 1 ? "came no nearer to the goal, and cost one each"
+                               : "led away from the goal, and cost two each",
+                     fmt::join(shown, ", "), shown.size() < moves.size() ? " and more" : "");
+}
+
+std::string Describe(const v1::Analysis& analysis, const Style& style) {
+  std::string text = fmt::format("The shortest solution has {}.\n",
+                                 analysis.has_upper_bound()
+                                     ? Range(analysis.lower_bound(), analysis.upper_bound(), style)
+                                     : "at least " + style.Count(analysis.lower_bound()));
+  if (analysis.max_excess() == 0) return text + fmt::format("No {} was wasted.\n", style.unit());
+  text += fmt::format("Wasted: {}.\n", Range(analysis.min_excess(), analysis.max_excess(), style));
+  text += ListMistakes(analysis, 2, style) + ListMistakes(analysis, 1, style);
   if (analysis.unjudged_moves() > 0) {
-    text += fmt::format("{} could not be judged ({}).\n", Count(analysis.unjudged_moves(), "move"),
+    text += fmt::format("{} could not be judged ({}).\n", style.Count(analysis.unjudged_moves()),
                         cli::Describe(analysis.limit()));
   }
   return text;
 }
 
-void PrintText(const Record& record, const v1::VerifyResponse& reply, Console& console) {
-  const Board& board = *record.board;
+void PrintText(const Record& record, const v1::VerifyResponse& reply, const Style& style,
+               Console& console) {
   const Notation notation = *record.notation;
+  const bool is_slides = style.metric == Metric::kSlides;
   const std::string count = fmt::format(
-      "{} ({}){}", Count(reply.length(), "move"), Count(reply.slides(), "whole slide"),
+      "{} ({}){}", style.Count(is_slides ? reply.slides() : reply.length()),
+      is_slides ? Count(reply.length(), "single move") : Count(reply.slides(), "whole slide"),
       std::array{"", ", as the blank goes", ", as the tiles go"}[static_cast<int>(notation)]);
   if (reply.solved()) {
     console.Print("Solved in {}.\n", count);
@@ -54,14 +65,13 @@ void PrintText(const Record& record, const v1::VerifyResponse& reply, Console& c
   } else {
     console.Print("Legal, but not solved after {}:\n", count);
   }
-  if (!reply.solved())
-    Draw(FromMessage(reply.reached()), BoardOf(*record.goal, board.size()), console);
+  if (!reply.solved()) Draw(FromMessage(reply.reached()), GoalOf(record), console);
   if (reply.solves_in_other_notation()) {
     console.Print("The same letters do solve it with --notation {}.\n",
                   Name(notation == Notation::kBlank ? Notation::kTile : Notation::kBlank));
   }
-  if (!reply.solvable()) console.Write(ExplainUnsolvable(board));
-  if (reply.has_analysis()) console.Write(Describe(reply.analysis()));
+  if (!reply.solvable()) console.Write(ExplainUnsolvable(record));
+  if (reply.has_analysis()) console.Write(Describe(reply.analysis(), style));
   console.Write(GoalLine(record));
 }
 
@@ -77,7 +87,8 @@ void AddVerdict(Json& json, const Record& record, const v1::VerifyResponse& repl
       .Add("solvable", reply.solvable())
       .Add("solves_in_other_notation", reply.solves_in_other_notation())
       .Add("reached", FromMessage(reply.reached()).ToString())
-      .Add("length", reply.length())
+      .Add("length", record.metric == Metric::kSlides ? reply.slides() : reply.length())
+      .Add("tile_moves", reply.length())
       .Add("slides", reply.slides());
   if (!reply.has_analysis()) return;
   const v1::Analysis& analysis = reply.analysis();
@@ -86,6 +97,7 @@ void AddVerdict(Json& json, const Record& record, const v1::VerifyResponse& repl
   json.Add("min_excess", analysis.min_excess())
       .Add("max_excess", analysis.max_excess())
       .Add("mistakes", analysis.mistakes())
+      .Add("mistake_costs", analysis.mistake_costs())
       .Add("unjudged_moves", analysis.unjudged_moves());
   if (analysis.limit() != v1::LIMIT_UNSPECIFIED) json.Add("limit", Name(analysis.limit()));
 }
@@ -93,22 +105,38 @@ void AddVerdict(Json& json, const Record& record, const v1::VerifyResponse& repl
 class VerifyCommand : public RecordCommand {
  public:
   explicit VerifyCommand(Session& session)
-      : RecordCommand(session, {"moves", "notation", "solved", "legal", "first_illegal_move",
-                                "reason", "solvable", "solves_in_other_notation", "reached",
-                                "length", "slides", "lower_bound", "upper_bound", "min_excess",
-                                "max_excess", "mistakes", "unjudged_moves", "limit"}) {}
+      : RecordCommand(session, {"moves",
+                                "notation",
+                                "solved",
+                                "legal",
+                                "first_illegal_move",
+                                "reason",
+                                "solvable",
+                                "solves_in_other_notation",
+                                "reached",
+                                "length",
+                                "tile_moves",
+                                "slides",
+                                "lower_bound",
+                                "upper_bound",
+                                "min_excess",
+                                "max_excess",
+                                "mistakes",
+                                "mistake_costs",
+                                "unjudged_moves",
+                                "limit"}) {}
 
  private:
   // Moves that are given apart, or on standard input, are for one board alone.
   void Read(Source& source, Notes& notes, const TakeRecord& take) override {
     std::optional<Record> only;
     if (options_.moves) {
-      only = ReadOneRecord(source, options_.reading, notes, "the board");
+      only = ReadOneRecord(source, reading_, notes, "the board");
     } else {
       bool is_first = options_.input != "-";
       RecordCommand::Read(source, notes, [&](Record record) {
         if (only) take(*std::exchange(only, std::nullopt));
-        const bool may_be_alone = std::exchange(is_first, false) && record.board && !record.moves;
+        const bool may_be_alone = std::exchange(is_first, false) && AsGoal(record) && !record.moves;
         may_be_alone ? void(only = std::move(record)) : take(std::move(record));
       });
     }
@@ -123,10 +151,7 @@ class VerifyCommand : public RecordCommand {
   // letters of its moves, which always fit.
   void Ask(Task& task) override {
     Record& record = task.record;
-    const Board* goal = std::get_if<Board>(&*record.goal);
-    const bool is_comparable = goal == nullptr || goal->size() == record.board->size();
-    if (!record.moves && is_comparable &&
-        IsSolvable(*record.board, BoardOf(*record.goal, record.board->size()))) {
+    if (!record.moves && IsSolvable(*record.board, GoalOf(record))) {
       throw UsageError(R"(the record has no field "moves")");
     }
     const std::string& text = record.moves ? *record.moves : record.moves.emplace();
@@ -154,7 +179,7 @@ class VerifyCommand : public RecordCommand {
       AddVerdict(json, record, reply);
       rows_.Write(json);
     } else {
-      PrintText(record, reply, console_);
+      PrintText(record, reply, Style(record, options_), console_);
     }
     if (!reply.solvable()) NoteUnsolvable(record);
     solved_ += reply.solved();

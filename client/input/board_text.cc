@@ -114,6 +114,23 @@ Size FindShape(const std::vector<Row>& rows, int cells, Size size, Record& recor
   throw InvalidBoard(fmt::format("{} cells make no square; is it {}", cells, advice));
 }
 
+// Reads the cells as those of a goal, if they are one. `tiles` are their numbers as a board's.
+std::optional<Goal> ReadPattern(const std::vector<Row>& rows, Size size,
+                                std::vector<uint32_t> tiles) try {
+  auto tile = tiles.begin();
+  const bool has_stars =
+      any_of(rows, [](const Row& row) { return any_of(row.cells, &Cell::is_star); });
+  for (const Row& row : rows) {
+    for (const Cell& cell : row.cells) {
+      if (has_stars) *tile++ = cell.is_star ? Goal::kOpen : cell.value;
+    }
+  }
+  if (std::ranges::max(tiles) == Goal::kOpen && !has_stars) return std::nullopt;
+  return Goal(size, tiles);
+} catch (const InvalidBoard&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
 Size Combine(Size a, Size b) {
@@ -129,6 +146,8 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
   if (first == lines.end()) return {.fault = "the board is empty"};
   Record record{.line = (*first)->number};
   std::vector<Row> rows;
+  std::vector<uint32_t> tiles;
+  std::optional<Size> shape;
   try {
     for (const Line* line : lines) {
       if (line->cells.size() > kMaxCellsInLine) throw InvalidBoard("it is larger than 100x100");
@@ -147,13 +166,16 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
     } else {
       FindEmptyCell(rows, size);
     }
-    const std::vector<uint32_t> tiles = NumberTiles(rows, record);
-    record.board.emplace(FindShape(rows, tiles.size(), size, record), tiles);
+    tiles = NumberTiles(rows, record);
+    shape = FindShape(rows, tiles.size(), size, record);
+    record.board.emplace(*shape, tiles);
   } catch (const InvalidBoard& invalid) {
     record = {.line = record.line, .fault = invalid.what()};
     for (int i = 0, cell = invalid.cell(); cell >= 0; cell -= rows[i++].width())
       record.line = rows[i].line->number;
   }
+  if (shape && (!record.board || record.is_renumbered))
+    record.pattern = ReadPattern(rows, *shape, tiles);
   return record;
 }
 

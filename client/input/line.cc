@@ -66,8 +66,11 @@ void Cut(LineReader& reader, Line& line) {
 Cell MakeCell(std::string_view text, uint32_t begin, uint32_t end, std::string_view blank) {
   constexpr std::array kBlanks = {"-1", "blank", "empty", "space", "null", "nil", "none", "nan"};
   const std::string_view word = text.substr(begin, end - begin);
-  const auto cell = [&](auto kind, uint32_t n = 0) { return Cell{kind, ' ', n, begin, end}; };
+  const auto cell = [&](auto kind, uint32_t n = 0) {
+    return Cell{kind, false, ' ', n, begin, end};
+  };
   if (word == blank) return cell(kBlank);
+  if (word == "*") return {kBlank, /*is_star=*/true, ' ', 0, begin, end};
   if (const std::optional<uint32_t> number = ParseNumber(word)) return cell(kNumber, *number);
   const std::string lower = absl::AsciiStrToLower({word.data(), word.size()});
   if (word.size() == 1 && absl::ascii_isxdigit(word[0])) return cell(kLetter, lower[0] - 'a' + 10);

@@ -21,6 +21,7 @@ struct Cell {
   bool is_tile() const { return kind < Kind::kEmpty && value <= kMaxSide * kMaxSide; }
 
   Kind kind = Kind::kEmpty;
+  bool is_star = false;  // In a goal it is an open cell. Elsewhere it is a sign for the blank.
   char separator = ' ';  // The one before it. It is '/' at the start of any row but the first.
   uint32_t value = 0;    // 0 unless it is a number or a letter.
   uint32_t begin = 0;    // Its place in the line's text.

@@ -37,12 +37,14 @@ Record Choose(std::span<const Field> fields, const InputOptions& options, const 
   return record;
 }
 
-Goal ReadGoal(const std::string& text, const Record& record, const InputOptions& options) {
-  if (const auto standard = FindName<StandardGoal>(kGoalNames, Plain(text))) return *standard;
-  const Record goal = ReadBoard(text, {record.board->size(), options.blank});
-  if (!goal.board) throw InvalidBoard("in the goal, " + goal.fault);
-  if (record.goal) throw InvalidBoard("two fields hold a goal; keep one");
-  return *goal.board;
+GivenGoal ReadGoal(const std::string& text, Size size, const InputOptions& options) {
+  const std::string word = Plain(text);
+  const auto is_named = [&](std::string_view name) { return Plain(name) == word; };
+  const auto* name = std::ranges::find_if(kGoalNames, is_named);
+  if (name != kGoalNames.end()) return static_cast<StandardGoal>(name - kGoalNames.begin());
+  const Record record = ReadBoard(text, {size, options.blank});
+  if (const std::optional<Goal> goal = AsGoal(record)) return *goal;
+  throw InvalidBoard("in the goal, " + record.fault);
 }
 
 Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
@@ -53,17 +55,23 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
   Record record = Choose(fields, options, board);
   // This program's own output starts with `line`, and has no other field that could matter.
   const bool is_own_output = !fields.empty() && fields[0].name == "line";
+  const std::optional<Size> size = record.board     ? std::optional(record.board->size())
+                                   : record.pattern ? std::optional(record.pattern->size())
+                                                    : std::nullopt;
   std::string ignored;
   for (const Field& field : fields) {
     if (field.role == kMoves) record.moves = field.text;
-    if (!record.board || &field == board || field.text.empty()) continue;
-    if (field.role == kGoal) record.goal = ReadGoal(field.text, record, options);
+    if (!size || &field == board || field.text.empty()) continue;
+    if (field.role == kGoal && record.goal) return Fault(0, "two fields hold a goal; keep one");
+    if (field.role == kGoal) SetGoal(record, ReadGoal(field.text, *size, options));
+    if (field.role == kMetric) record.metric = FindMetric(Plain(field.text));
+    if (field.role == kMetric && !record.metric) ignored += ", " + Quote(field.name);
     if (field.role == kNotation) record.notation = FindName<Notation>(kNotationNames, field.text);
     if (field.role == kNotation && !record.notation) return Fault(0, "there is no such notation");
     if (field.role <= kBlank && !is_own_output) ignored += ", " + Quote(field.name);
     // The highest number is the blank's sign, unless it is the blank's cell, counted from 0 or 1.
-    const int highest = record.board->size().cells() - 1;
-    if (field.role != kBlank || field.text != std::to_string(highest)) continue;
+    const int highest = size->cells() - 1;
+    if (field.role != kBlank || !record.board || field.text != std::to_string(highest)) continue;
     if (record.board->blank() >= highest - 1 || !options.blank.empty()) continue;
     options.blank = field.text;
     return ReadFields(fields, options);
@@ -84,11 +92,12 @@ Size SizeIn(std::string_view name, const std::string& text) {
 
 Role RoleOf(std::string_view name) {
   static const std::unordered_map<std::string, Role> roles = {
-      {"id", kId},       {"board", kBoard}, {"tiles", kBoard},  {"state", kBoard},
-      {"start", kStart}, {"grid", kBoard},  {"puzzle", kBoard}, {"initial", kStart},
-      {"goal", kGoal},   {"target", kGoal}, {"moves", kMoves},  {"notation", kNotation},
-      {"width", kSize},  {"cols", kSize},   {"columns", kSize}, {"height", kSize},
-      {"rows", kSize},   {"size", kSize},   {"blank", kBlank},  {"finalstate", kGoal}};
+      {"id", kId},        {"board", kBoard}, {"tiles", kBoard},  {"state", kBoard},
+      {"start", kStart},  {"grid", kBoard},  {"puzzle", kBoard}, {"initial", kStart},
+      {"goal", kGoal},    {"target", kGoal}, {"moves", kMoves},  {"notation", kNotation},
+      {"width", kSize},   {"cols", kSize},   {"columns", kSize}, {"height", kSize},
+      {"rows", kSize},    {"size", kSize},   {"blank", kBlank},  {"finalstate", kGoal},
+      {"metric", kMetric}};
   const std::string word = Plain(name);
   for (const std::string_view suffix : {"", "state", "board", "configuration"}) {
     const auto found = roles.find(word.substr(0, word.rfind(suffix)));
@@ -121,8 +130,11 @@ void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
   std::optional<Record> goal;   // One that came before the boards, and is theirs.
   bool has_boards = false;
   const auto give = [&](Record record, const Record* to) {
-    if (to && to->board) record.goal = to->board;
-    if (to && !to->board) record = {to->line, {}, "in the goal, " + to->fault, record.id};
+    if (const std::optional<Goal> read = to ? AsGoal(*to) : std::nullopt) {
+      SetGoal(record, *read);
+    } else if (to) {
+      record = {to->line, {}, "in the goal, " + to->fault, record.id};
+    }
     take(std::move(record));
   };
   const auto pair = [&](Record record, Role role) {

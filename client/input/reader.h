@@ -12,7 +12,8 @@ struct InputOptions {
   std::string blank;   // One more sign for the blank.
   std::string column;  // The board's field, by name or by number.
   bool pairs = false;
-  bool is_goal = false;  // Whether the input is a goal, which may then be labelled as one.
+  bool is_goal = false;     // Whether the input is a goal, which may then be labelled as one.
+  bool may_repeat = false;  // Whether a row that repeats tiles may still belong to the same board.
 };
 
 // Passes each record to `take`, in order, and holds only a few. Throws as the source and `take` do.
@@ -26,7 +27,7 @@ Record ReadBoard(const std::string& text, const InputOptions& options);  // From
 Size Combine(Size a, Size b);  // What both state. Throws InvalidBoard if they differ.
 
 // What a name says that a value is. A start is a board that its goal may stand beside.
-enum class Role { kNone, kBoard, kBlank, kId, kStart, kGoal, kMoves, kNotation, kSize };
+enum class Role { kNone, kBoard, kBlank, kId, kStart, kGoal, kMoves, kNotation, kMetric, kSize };
 Size SizeIn(std::string_view name, const std::string& text);  // One side, or else WIDTHxHEIGHT.
 Role RoleOf(std::string_view name);
 // The role of a record's field, counted from 0, of which --column may have the last word.

@@ -19,7 +19,10 @@ Record Misfit(const Line& l) { return Fault(l.number, Quote(l.text) + " is no bo
 // The lines of one board so far. A board holds each tile once, so a line that mostly repeats its
 // tiles begins the next board, and a line of new tiles is another row.
 struct Extent {
-  Extent(const Line& first, Size size) : is_packed(first.IsPacked(size)) { Add(first); }
+  Extent(const Line& first, Size size, bool may_repeat = false)
+      : is_packed(first.IsPacked(size)), may_repeat(may_repeat) {
+    Add(first);
+  }
 
   void Add(const Line& line) {
     for (const Cell& cell : line.Cells(is_packed)) {
@@ -48,7 +51,9 @@ struct Extent {
   bool Takes(const Line& line, bool after_gap) const {
     if (line.rows != 1 || !line.label.empty() || line.size != Size{} || line.is_title) return false;
     const std::vector<Cell>& cells = line.Cells(is_packed);
-    const auto is_repeat = [&](Cell c) { return c.is_tile() && seen[c.value]; };
+    const auto is_repeat = [&](Cell c) {
+      return !may_repeat && !c.is_star && c.is_tile() && seen[c.value];
+    };
     const uint32_t filled = cells.size() - count_if(cells, &Cell::empty);
     const uint32_t repeats = count_if(cells, is_repeat);
     if (2 * repeats > std::min(filled, count)) return false;
@@ -61,6 +66,7 @@ struct Extent {
   }
 
   bool is_packed;
+  bool may_repeat;
   std::vector<const Line*> lines;
   std::bitset<kMaxSide * kMaxSide + 1> seen;
   uint32_t count = 0;  // Of the cells that are not empty.
@@ -136,7 +142,8 @@ struct TextReader : Reader {
       if (fits && line.filled == 1) size_ = {width, width};
       if (fits) return HoldHeading();
     }
-    if (reading.record.board) return Deliver(std::move(reading));
+    const bool is_pattern = reading.record.pattern && (options.may_repeat || line.First().is_star);
+    if (reading.record.board || is_pattern) return Deliver(std::move(reading));
     const bool is_size = line.filled == 1 && ParseSize(line.Text(line.First())) != Size{};
     if ((is_size || !numbers.empty()) && !is_row) return HoldHeading();
     return count_if(line.text, absl::ascii_isdigit) == 0 ? HoldHeading() : Deliver(Mend(reading));
@@ -147,7 +154,7 @@ struct TextReader : Reader {
   Reading Read(size_t first, Size stated, bool may_span = true) {
     Line above{.size = ahead_[first].size == Size{} ? stated : ahead_[first].size};
     const Size size = above.size.cells() == 0 ? options.size : above.size;
-    Extent extent(ahead_[first], size);
+    Extent extent(ahead_[first], size, options.may_repeat);
     size_t end = first + 1;
     size_t rows_before_gap = 0;
     for (; !extent.IsClosed(size); extent.Add(ahead_[end - 1])) {
@@ -163,7 +170,8 @@ struct TextReader : Reader {
     above.hides_cells = last_hiding_line_ > 0 && last_hiding_line_ + 1 >= ahead_[first].number;
     extent.lines.push_back(&above);
     Record record = MakeBoard(extent.lines, options.size);
-    if (!record.board && rows_before_gap > 1) return Read(first, stated, false);
+    if (!record.board && !(record.pattern && options.may_repeat) && rows_before_gap > 1)
+      return Read(first, stated, false);
     return {std::move(record), end};
   }
 

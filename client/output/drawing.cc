@@ -13,15 +13,16 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-size_t Digits(Size size) { return fmt::format_int(size.cells() - 1).size(); }
-int Columns(Size size) { return size.width * (Digits(size) + 1) + 3; }
+size_t Digits(const Board& board) {
+  return fmt::format_int(std::ranges::max(board.tiles())).size();
+}
+int Columns(const Board& board) { return board.size().width * (Digits(board) + 1) + 3; }
 
 // Makes the move, and says what it did.
-std::string Step(Board& board, Move move, size_t number, size_t count) {
-  const int cell = board.blank();
-  board.Slide(move);
-  return fmt::format("Move {} of {}: slide {} {}", number, count, board.tiles()[cell],
-                     TileDirection(move));
+std::string Step(Board& board, Push push, size_t number, size_t count) {
+  const Tile tile = board.TileOf(push);
+  board.Slide(push);
+  return fmt::format("Move {} of {}: slide {} {}", number, count, tile, TileDirection(push.move));
 }
 
 void SleepUntil(Clock::time_point time) {
@@ -33,20 +34,21 @@ void SleepUntil(Clock::time_point time) {
 
 }  // namespace
 
-void Draw(const Board& board, const Board& goal, Console& console) {
+void Draw(const Board& board, const Goal& goal, Console& console) {
   const Size size = board.size();
-  if (console.is_terminal() && Columns(size) > console.Columns()) {
+  if (console.is_terminal() && Columns(board) > console.Columns()) {
     console.Print("(a {} board, wider than this terminal)\n", size.ToString());
     return;
   }
-  const std::string rule = '+' + std::string(Columns(size) - 2, '-') + "+\n";
-  const size_t digits = Digits(size);
+  const std::string rule = '+' + std::string(Columns(board) - 2, '-') + "+\n";
+  const size_t digits = Digits(board);
   std::string text = rule;
   for (int cell = 0; cell < size.cells(); ++cell) {
     const Tile tile = board.tiles()[cell];
     const fmt::format_int number(tile);
     const std::string_view label = tile == 0 ? "_" : number.c_str();
-    const bool green = console.has_colour() && tile != 0 && tile == goal.tiles()[cell];
+    const bool green =
+        console.has_colour() && tile != 0 && goal.ClassOf(tile) == goal.cells()[cell];
     if (size.Column(cell) == 0) text += '|';
     text.append(digits + 1 - label.size(), ' ');
     if (green) text += "\x1B[32m";
@@ -57,17 +59,17 @@ void Draw(const Board& board, const Board& goal, Console& console) {
   console.Write(text += rule);
 }
 
-void DrawSteps(Board board, std::span<const Move> moves, const Board& goal, Console& console) {
+void DrawSteps(Board board, std::span<const Push> moves, const Goal& goal, Console& console) {
   for (size_t i = 0; i < moves.size() && !Interrupted(); ++i) {
     console.Print("\n{}\n", Step(board, moves[i], i + 1, moves.size()));
     Draw(board, goal, console);
   }
 }
 
-void PlayBack(Board board, std::span<const Move> moves, const Board& goal, double speed,
+void PlayBack(Board board, std::span<const Push> moves, const Goal& goal, double speed,
               Console& console) {
   const int lines = board.size().height + 3;
-  if (lines >= console.Rows() || Columns(board.size()) > console.Columns()) {
+  if (lines >= console.Rows() || Columns(board) > console.Columns()) {
     console.Note("the terminal is too small to play this board; enlarge it, or use --svg");
     return;
   }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "client/failure.h"
@@ -33,30 +34,35 @@ struct Timeline {
   }
 };
 
-// Each tile's style: its place and, if it ever moves, its keyframes.
-std::string TileStyles(Board board, std::span<const Move> moves, const Timeline& timeline) {
+// Each tile's style: its place and, if it ever moves, its keyframes. Numbers may repeat, so a tile
+// is known by the cell that it starts on.
+std::string TileStyles(const Board& board, std::span<const Push> moves, const Goal& goal,
+                       const Timeline& timeline) {
   const Size size = board.size();
-  const Board start = board;
-  Board goal = board;
-  goal.Replay(moves);
-  const auto place = [&](Tile tile, int cell) {
+  const auto place = [&](int tile, int cell) {
+    const bool is_home = goal.ClassOf(board.tiles()[tile]) == goal.cells()[cell];
     return fmt::format("transform:translate({}px,{}px);fill:{}", size.Column(cell) * kCell,
-                       size.Row(cell) * kCell, goal.tiles()[cell] == tile ? kHome : kAway);
+                       size.Row(cell) * kCell, is_home ? kHome : kAway);
   };
+  std::vector<int> tiles(size.cells());  // By cell.
+  std::iota(tiles.begin(), tiles.end(), 0);
   std::vector<std::string> frames(size.cells());
+  int blank = board.blank();
   for (size_t i = 0; i < moves.size(); ++i) {
-    const int to = board.blank();
-    board.Slide(moves[i]);
-    const Tile tile = board.tiles()[to];
-    frames[tile] += fmt::format("{}{{{}}}{}{{{}}}", timeline.At(i), place(tile, board.blank()),
-                                timeline.At(i + kSlideShare), place(tile, to));
+    for (int pushed = 0; pushed < moves[i].tiles; ++pushed) {
+      const int to = std::exchange(blank, blank + size.Step(moves[i].move));
+      std::swap(tiles[to], tiles[blank]);
+      const int tile = tiles[to];
+      frames[tile] += fmt::format("{}{{{}}}{}{{{}}}", timeline.At(i), place(tile, blank),
+                                  timeline.At(i + kSlideShare), place(tile, to));
+    }
   }
   std::string styles;
   for (int cell = 0; cell < size.cells(); ++cell) {
-    if (const Tile tile = start.tiles()[cell]; tile != 0) {
-      styles += fmt::format("#t{0}{{{1};animation-name:t{0}}}\n", tile, place(tile, cell));
+    if (cell != board.blank()) {
+      styles += fmt::format("#t{0}{{{1};animation-name:t{0}}}\n", cell, place(cell, cell));
     }
-    if (const Tile tile = goal.tiles()[cell]; !frames[tile].empty()) {
+    if (const int tile = tiles[cell]; !frames[tile].empty()) {
       styles +=
           fmt::format("@keyframes t{}{{{}to{{{}}}}}\n", tile, frames[tile], place(tile, cell));
     }
@@ -64,14 +70,15 @@ std::string TileStyles(Board board, std::span<const Move> moves, const Timeline&
   return styles;
 }
 
-std::string Tiles(Size size) {
+std::string Tiles(const Board& board) {
   std::string tiles;
-  for (int tile = 1; tile < size.cells(); ++tile) {
+  for (int cell = 0; cell < board.size().cells(); ++cell) {
+    if (cell == board.blank()) continue;
     tiles +=
-        fmt::format(R"(<g id="t{0}" class="a"><rect x="2" y="2" width="60" height="60" rx="7"/>)"
-                    R"(<text x="32" y="32" dy=".35em">{0}</text></g>)"
+        fmt::format(R"(<g id="t{}" class="a"><rect x="2" y="2" width="60" height="60" rx="7"/>)"
+                    R"(<text x="32" y="32" dy=".35em">{}</text></g>)"
                     "\n",
-                    tile);
+                    cell, board.tiles()[cell]);
   }
   return tiles;
 }
@@ -96,11 +103,13 @@ constexpr std::string_view kDocument =
 
 }  // namespace
 
-std::string AnimateSvg(Board board, std::span<const Move> moves, double speed,
-                       std::string_view caption) {
-  if (moves.size() > kMaxSvgMoves) {
+std::string AnimateSvg(const Board& board, std::span<const Push> moves, const Goal& goal,
+                       double speed, std::string_view caption) {
+  size_t tile_moves = 0;
+  for (const Push push : moves) tile_moves += push.tiles;
+  if (tile_moves > kMaxSvgMoves) {
     throw UsageError(fmt::format("the solution has {}, and an SVG can play at most {}",
-                                 Count(moves.size(), "move"), Grouped(kMaxSvgMoves)));
+                                 Count(tile_moves, "move"), Grouped(kMaxSvgMoves)));
   }
   using fmt::arg;
   const Size size = board.size();
@@ -111,11 +120,12 @@ std::string AnimateSvg(Board board, std::span<const Move> moves, double speed,
   return fmt::format(fmt::runtime(kDocument), arg("width", width), arg("height", height),
                      arg("shown_width", width * scale), arg("shown_height", height * scale),
                      arg("size", size.ToString()), arg("caption", caption),
-                     arg("seconds", timeline.seconds()), arg("font", size.cells() > 100 ? 20 : 28),
+                     arg("seconds", timeline.seconds()),
+                     arg("font", std::ranges::max(board.tiles()) > 99 ? 20 : 28),
                      arg("first", timeline.At(0)), arg("last", timeline.At(moves.size())),
-                     arg("styles", TileStyles(std::move(board), moves, timeline)),
+                     arg("styles", TileStyles(board, moves, goal, timeline)),
                      arg("left", (width - size.width * kCell) / 2), arg("top", kMargin),
-                     arg("tiles", Tiles(size)), arg("bar_top", size.height * kCell + 6),
+                     arg("tiles", Tiles(board)), arg("bar_top", size.height * kCell + 6),
                      arg("bar_width", size.width * kCell - 4), arg("home", kHome),
                      arg("caption_top", height - 14));
 }

@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "client/rpc/stream_worker.h"
+#include "proto/messages.h"
 
 namespace puzzle::cli {
 namespace {
@@ -19,7 +20,7 @@ bool IsAnswered(const Task& task) {
 // Answers a search from its progress reports.
 void AnswerWithBest(Query& query, v1::Limit limit) {
   const v1::Progress& best = *query.best;
-  const size_t length = best.blank_moves().size();
+  const uint32_t length = Length(FromMessage(best.metric()), ParseLetters(best.blank_moves()));
   const bool proven = length > 0 && length == best.lower_bound();
   v1::SolveResponse& response = *query.answer.mutable_response();
   response.set_outcome(proven       ? v1::OUTCOME_OPTIMAL
@@ -27,6 +28,8 @@ void AnswerWithBest(Query& query, v1::Limit limit) {
                                     : v1::OUTCOME_NO_SOLUTION_YET);
   if (!proven) response.set_limit(limit);
   response.set_blank_moves(best.blank_moves());
+  response.set_metric(best.metric());
+  response.set_length(length);
   response.set_lower_bound(best.lower_bound());
   // A report names the running engine, which may not be the one that found the solution.
   if (length == 0) response.set_engine(best.engine());

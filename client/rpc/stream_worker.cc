@@ -2,6 +2,8 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include "proto/messages.h"
+
 namespace puzzle::cli {
 namespace {
 
@@ -16,6 +18,8 @@ constexpr auto kRefusalPatience = 10s;
 
 // Keeps the best bounds of all reports, which may come from several servers.
 void Merge(Query& query, v1::Progress report) {
+  // The bounds of a daemon that knows no metrics must not be mixed with others.
+  if (FromMessage(report.metric()) != FromMessage(query.request.request().metric())) return;
   if (!query.best) query.best = std::make_unique<v1::Progress>();
   report.set_lower_bound(std::max(report.lower_bound(), query.best->lower_bound()));
   if (report.blank_moves().empty()) report.set_blank_moves(query.best->blank_moves());
@@ -165,6 +169,7 @@ void StreamWorker::Receive(v1::SolveBatchResponse& response) {
   if (IsRefusal(response) &&
       !(response.has_error() && sent_at > *query->first_refused_at + kRefusalPatience)) {
     v1::Progress report;
+    report.set_metric(response.response().metric());
     report.set_lower_bound(response.response().lower_bound());
     report.set_blank_moves(response.response().blank_moves());
     if (response.has_response()) Merge(*query, std::move(report));

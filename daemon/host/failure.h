@@ -23,6 +23,8 @@ inline constexpr Reason kInvalidMoves{"INVALID_MOVES", absl::StatusCode::kInvali
 inline constexpr Reason kInvalidField{"INVALID_FIELD", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kInvalidMessage{"INVALID_MESSAGE", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kBoardTooLarge{"BOARD_TOO_LARGE", absl::StatusCode::kInvalidArgument};
+inline constexpr Reason kUnsupportedFeature{"UNSUPPORTED_FEATURE",
+                                            absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kImpossibleLength{"IMPOSSIBLE_LENGTH", absl::StatusCode::kInvalidArgument};
 inline constexpr Reason kUnknownEngine{"UNKNOWN_ENGINE", absl::StatusCode::kNotFound};
 inline constexpr Reason kUnknownTable{"UNKNOWN_TABLE", absl::StatusCode::kNotFound};

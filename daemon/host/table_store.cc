@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <cstring>
 #include <map>
 
 #include "daemon/host/engine_call.h"
@@ -34,7 +35,11 @@ class FillCall final : public EngineCall {
 class TableStore::Build {
  public:
   Build(TableStore& store, const puzzle_table& table, Entry& entry)
-      : context(store.runtime_), store_(store), key_(table.key), table_(table), entry_(entry) {}
+      : context(store.runtime_), store_(store), key_(table.key), table_(table), entry_(entry) {
+    if (table.argument_size == 0) return;
+    argument_.resize(table.argument_size / sizeof(std::max_align_t) + 1);
+    table_.argument = std::memcpy(argument_.data(), table.argument, table.argument_size);
+  }
 
   void Run() {
     std::exception_ptr failure;
@@ -125,7 +130,8 @@ class TableStore::Build {
 
   TableStore& store_;
   const std::string key_;
-  const puzzle_table table_;  // Its strings were the engine's, and must not be read.
+  puzzle_table table_;  // Its strings were the engine's, and must not be read.
+  std::vector<std::max_align_t> argument_;
   Entry& entry_;
 };
 
@@ -178,7 +184,9 @@ void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry&
 
 TableStore::State TableStore::StateOf(const std::string& key) const {
   const std::scoped_lock lock(mutex_);
-  const Entry& entry = entries_.at(key);
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return {};
+  const Entry& entry = found->second;
   return {entry.table, entry.build != nullptr, entry.failure};
 }
 
@@ -209,6 +217,12 @@ void TableStore::RecordUse() {
     if (std::exchange(entry.recorded_at, entry.used_at) == entry.used_at) continue;
     seconds_since_use[key] = now - entry.used_at;
   }
+  // Callers can name ever new goals, so an entry must not outlast its table for long.
+  absl::erase_if(entries_, [&](const auto& named) {
+    const Entry& entry = named.second;
+    return !entry.table && !entry.build &&
+           now > std::max(entry.failed_at, entry.look_again_at) + kRetrySeconds;
+  });
   lock.unlock();
   for (const auto& [key, seconds] : seconds_since_use) folder_.SetLastUse(key, seconds);
 }

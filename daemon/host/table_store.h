@@ -41,14 +41,14 @@ class TableStore {
   // Returns the table if it is in memory; else null, after starting what `mode` asks for. It never
   // waits. Throws Failure if the engine describes the table wrongly.
   Handle Get(const puzzle_table& table, puzzle_table_mode mode);
-  // `key` must have been asked for with a mode other than PEEK.
   State StateOf(const std::string& key) const;
 
   // Drops `bytes` of tables from memory, the least recently used first, or none if it cannot. It
   // spares those that are held, or were used in the last `idle_seconds`.
   void Evict(uint64_t bytes, double idle_seconds = 30);
 
-  // Dates each table's file by its last use, which is the order that the cache evicts in.
+  // Dates each table's file by its last use, which is the order that the cache evicts in. It also
+  // forgets the tables that are no longer in memory.
   void RecordUse();
 
   // In the order of their keys. Without `read_folder`, only those that an engine has asked for.
@@ -78,7 +78,7 @@ class TableStore {
   Runtime& runtime_;
   const TableFolder folder_;
   mutable std::mutex mutex_;
-  absl::node_hash_map<std::string, Entry> entries_;  // None is ever erased.
+  absl::node_hash_map<std::string, Entry> entries_;
 };
 
 }  // namespace puzzle::daemon

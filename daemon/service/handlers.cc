@@ -28,20 +28,19 @@ void SetLimits(Request& request, const v1::Limits& limits, double default_second
 
 void LogAnswer(Request& request, const v1::SolveResponse& answer) {
   if (!spdlog::should_log(spdlog::level::debug)) return;
-  request.log_details =
-      fmt::format(" outcome={} limit={} length={} lower_bound={} engine={} nodes={}",
-                  v1::Outcome_Name(answer.outcome()), v1::Limit_Name(answer.limit()),
-                  answer.blank_moves().size(), answer.lower_bound(), Quoted(answer.engine()),
-                  answer.statistics().nodes());
+  request.log_details = fmt::format(
+      " outcome={} limit={} length={} lower_bound={} engine={} nodes={}",
+      v1::Outcome_Name(answer.outcome()), v1::Limit_Name(answer.limit()), answer.length(),
+      answer.lower_bound(), Quoted(answer.engine()), answer.statistics().nodes());
 }
 
-// The `Answer` that `response` is, or else the one that it holds in `field`.
+// The `Answer` that `response` is, or else the one that `field` finds in it.
 template <typename Answer, typename Response, typename Field>
 Answer& Inner(Response& response, Field field) {
   if constexpr (std::is_same_v<Response, Answer>) {
     return response;
   } else {
-    return *(response.*field)();
+    return *std::invoke(field, response);
   }
 }
 
@@ -55,11 +54,9 @@ Step StartSolve(Request& request, const v1::SolveRequest& message, bool watch) {
   SetLimits(request, message.limits());
   const auto reply = [&request](const Answer& answer) {
     Response response;
-    v1::SolveResponse* inner = nullptr;
-    if constexpr (kIsWrapped) inner = response.mutable_response();
-    if constexpr (!kIsWrapped) inner = &response;
-    Write(answer, request.statistics(), *inner);
-    LogAnswer(request, *inner);
+    auto& inner = Inner<v1::SolveResponse>(response, [](auto& r) { return r.mutable_response(); });
+    Write(answer, request.statistics(), inner);
+    LogAnswer(request, inner);
     request.Reply(response);
   };
   const auto search = std::make_shared<Search>(request, std::move(question));
@@ -129,13 +126,15 @@ Step StartHint(Request& request, const v1::HintRequest& message) {
 void Verify(Request& request, const Question& question, const v1::VerifyRequest& message,
             v1::VerifyResponse& response) {
   const auto yield = [&] { request.Yield(); };
-  const Play play = ReadPlay(question.board, message, yield);
+  const Play play = ReadPlay(question, message, yield);
   Write(question, play, response);
   if (!response.solved() && play.notation != Notation::kNumbers) {
     const Notation notation =
         play.notation == Notation::kBlank ? Notation::kTile : Notation::kBlank;
-    const Play other = ReadMoves(question.board, message.moves(), notation, yield);
-    response.set_solves_in_other_notation(other.illegal.empty() && other.reached == question.goal);
+    const Play other =
+        ReadMoves(question.board, message.moves(), notation, question.rules.metric, yield);
+    response.set_solves_in_other_notation(other.illegal.empty() &&
+                                          question.rules.goal.IsReached(other.reached));
   }
   if (message.skip_analysis() || !play.illegal.empty() || !response.solvable()) return;
   const Analysis analysis = Analyze(request, question, play);
@@ -145,8 +144,8 @@ void Verify(Request& request, const Question& question, const v1::VerifyRequest&
 // `Response` is a VerifyResponse, or a batch's message that holds one.
 template <typename Response>
 Step StartVerify(Request& request, v1::VerifyRequest& message) {
-  // Three characters, such as R99, stand for at most a side's length of moves.
-  constexpr size_t kMaxMovesPerCharacter = kMaxSide / 3 + 1;
+  // Two characters, such as a far tile's number and a space, stand for under a side's length.
+  constexpr size_t kMaxMovesPerCharacter = kMaxSide / 2;
   constexpr size_t kMaxInstantCharacters = 1000;
   Question question = ReadQuestion(message, request.runtime().registry);
   SetLimits(request, message.limits());
@@ -215,13 +214,15 @@ Step Handle(Request& request, const v1::GenerateRequest& message) {
   if (message.limits().memory_bytes() > 0)
     request.LimitWorkingMemory(message.limits().memory_bytes());
   const auto generator = std::make_shared<Generator>(request, spec);
-  return [&request, generator, left = spec.count, seed = spec.seed]() mutable {
+  return [&request, generator, left = spec.count, seed = spec.seed,
+          metric = spec.rules.metric]() mutable {
     // If a limit ends this wait, the generator reports it.
     request.Admit(std::min<uint64_t>(left * generator->size().cells(), 2 * kCellsPerMessage), 0,
                   /*is_quick=*/left == 1);
     const double until = request.runtime().Now() + kSecondsPerMessage;
     v1::GenerateResponse response;
     response.set_seed(seed);
+    response.set_metric(ToMessage(metric));
     for (int cells = 0; cells < kCellsPerMessage && left > 0 && request.runtime().Now() < until;) {
       const std::optional<Board> board = generator->Next();
       if (board) ToMessage(*board, *response.add_boards());
@@ -236,9 +237,9 @@ Step Handle(Request& request, const v1::GenerateRequest& message) {
 
 v1::PrepareTablesResponse Handle(Request& request, const v1::PrepareTablesRequest& message) {
   using Response = v1::PrepareTablesResponse;
-  const Board goal = ReadGoal(message.goal(), ReadSize(message.width(), message.height()));
-  const Engine* engine = request.runtime().registry.Find(message.engine());
-  return ToTables<Response>(Prepare(request, goal, engine, [&](auto list) {
+  const Rules rules =
+      ReadRules(message, ReadSize(message.width(), message.height()), request.runtime().registry);
+  return ToTables<Response>(Prepare(request, rules, [&](auto list) {
     if (request.IsProgressDue()) request.SendProgress(ToTables<Response>(list()));
   }));
 }

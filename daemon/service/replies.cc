@@ -26,6 +26,8 @@ void Write(const Engine& engine, v1::Engine& out) {
   out.set_proves_shortest((engine.capabilities & PUZZLE_PROVES_SHORTEST) != 0);
   out.set_improves_with_time((engine.capabilities & PUZZLE_IMPROVES_WITH_TIME) != 0);
   out.set_max_cells(engine.max_cells);
+  out.set_takes_slides((engine.capabilities & PUZZLE_SLIDES) != 0);
+  out.set_takes_classes((engine.capabilities & PUZZLE_CLASSES) != 0);
 }
 
 void Write(const TableInfo& table, v1::Table& out) {
@@ -53,7 +55,12 @@ void Write(const Answer& answer, const Statistics& statistics, v1::SolveResponse
                   : answer.solution  ? v1::OUTCOME_SOLUTION
                                      : v1::OUTCOME_NO_SOLUTION_YET);
   out.set_limit(ToProto(answer.limit));
-  if (answer.solution) out.set_blank_moves(Letters(answer.solution->moves));
+  out.set_metric(ToMessage(answer.metric));
+  if (answer.solution) {
+    out.set_blank_moves(Letters(answer.solution->moves));
+    out.set_length(answer.length());
+    out.set_slides(Length(Metric::kSlides, answer.solution->moves));
+  }
   out.set_lower_bound(answer.lower_bound);
   out.set_engine(answer.engine);
   Write(statistics, *out.mutable_statistics());
@@ -64,7 +71,7 @@ void Write(const Hint& hint, const Statistics& statistics, v1::HintResponse& out
   out.set_limit(ToProto(hint.limit));
   for (const RatedMove& rated : hint.moves) {
     v1::RatedMove& move = *out.add_moves();
-    move.set_blank_move(std::string(1, Letter(rated.move)));
+    move.set_blank_move(Letters(rated.push.moves()));
     move.set_tile(rated.tile);
     move.set_lower_bound(rated.lower_bound);
     if (rated.upper_bound != PUZZLE_NO_BOUND) move.set_upper_bound(rated.upper_bound);
@@ -77,7 +84,10 @@ void Write(const Analysis& analysis, const Statistics& statistics, v1::Analysis&
   if (analysis.upper_bound != PUZZLE_NO_BOUND) out.set_upper_bound(analysis.upper_bound);
   out.set_min_excess(analysis.min_excess);
   out.set_max_excess(analysis.max_excess);
-  out.mutable_mistakes()->Add(analysis.mistakes.begin(), analysis.mistakes.end());
+  for (const auto [move, cost] : analysis.mistakes) {
+    out.add_mistakes(move);
+    out.add_mistake_costs(cost);
+  }
   out.set_unjudged_moves(analysis.unjudged_moves);
   out.set_limit(ToProto(analysis.limit));
   Write(statistics, *out.mutable_statistics());
@@ -87,11 +97,11 @@ void Write(const Question& question, const Play& play, v1::VerifyResponse& out) 
   out.set_notation(static_cast<v1::Notation>(static_cast<int>(play.notation) + 1));
   if (!play.illegal.empty()) out.set_first_illegal_move(play.moves.size() + 1);
   out.set_illegal_reason(play.illegal);
-  out.set_solved(play.illegal.empty() && play.reached == question.goal);
+  out.set_solved(play.illegal.empty() && question.rules.goal.IsReached(play.reached));
   ToMessage(play.reached, *out.mutable_reached());
   out.set_length(play.moves.size());
-  out.set_slides(CountSlides(play.moves));
-  out.set_solvable(IsSolvable(question.board, question.goal));
+  out.set_slides(Length(Metric::kSlides, play.moves));
+  out.set_solvable(IsSolvable(question.board, question.rules.goal));
 }
 
 void ProgressWriter::Write(v1::Progress& out) {
@@ -102,6 +112,7 @@ void ProgressWriter::Write(v1::Progress& out) {
   if (answer.length() < std::exchange(last_length_, answer.length())) {
     out.set_blank_moves(Letters(answer.solution->moves));
   }
+  out.set_metric(ToMessage(answer.metric));
   out.set_engine(search_.searching_engine());
   out.set_nodes(now.nodes);
   out.set_search_seconds(now.search_seconds);

@@ -1,5 +1,7 @@
 #include "daemon/service/requests.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <random>
 
@@ -7,35 +9,54 @@
 
 namespace puzzle::daemon {
 
-Board ReadBoard(const v1::Board& board, Reason reason, const char* field) {
+namespace {
+
+// Returns what `read` does, and blames `field` if that throws InvalidBoard.
+auto Blaming(Reason reason, const char* field, const auto& read) {
   try {
-    return FromMessage(board);
+    return read();
   } catch (const InvalidBoard& invalid) {
     throw Failure(reason, fmt::format("in the {}, {}", field, invalid.what()), field);
   }
 }
 
-Board ReadGoal(const v1::Goal& goal, Size size) {
+}  // namespace
+
+Size ReadBoardSize(const v1::Board& board) {
+  return Blaming(kInvalidBoard, "board", [&] { return SizeOf(board); });
+}
+
+Board ReadBoard(const v1::Board& board, const Goal& goal) {
+  return Blaming(kInvalidBoard, "board", [&] {
+    if (!goal.allows_repeats()) return FromMessage(board, Numbering::kDistinct);
+    Board read = FromMessage(board, Numbering::kMayRepeat);
+    goal.CheckFit(read);
+    return read;
+  });
+}
+
+Goal ReadGoal(const v1::Goal& goal, Size size) {
   if (goal.has_board()) {
-    Board board = ReadBoard(goal.board(), kInvalidGoal, "goal");
-    if (board.size() == size) return board;
+    Goal read = Blaming(kInvalidGoal, "goal", [&] {
+      const auto& cells = goal.board().tiles();
+      return Goal(SizeOf(goal.board()), std::span(cells.data(), cells.size()));
+    });
+    if (read.size() == size) return read;
     throw Failure(kInvalidGoal,
                   fmt::format("the goal is {} but the board is {}; give both the same shape",
-                              board.size().ToString(), size.ToString()),
+                              read.size().ToString(), size.ToString()),
                   "goal");
   }
-  switch (goal.standard()) {
-    case v1::STANDARD_GOAL_UNSPECIFIED:
-    case v1::STANDARD_GOAL_LAST:
-      return MakeGoal(size, StandardGoal::kLast);
-    case v1::STANDARD_GOAL_FIRST:
-      return MakeGoal(size, StandardGoal::kFirst);
-    case v1::STANDARD_GOAL_SNAIL:
-      return MakeGoal(size, StandardGoal::kSnail);
-    default:
-      throw Failure(kInvalidGoal, "there is no such standard goal; choose last, first or snail",
-                    "goal");
-  }
+  if (v1::StandardGoal_IsValid(goal.standard())) return {size, FromMessage(goal.standard())};
+  throw Failure(
+      kInvalidGoal,
+      fmt::format("there is no such standard goal; choose one of {}", fmt::join(kGoalNames, ", ")),
+      "goal");
+}
+
+Metric ReadMetric(v1::Metric metric) {
+  if (v1::Metric_IsValid(metric)) return FromMessage(metric);
+  throw Failure(kInvalidField, "there is no such metric; choose tiles or slides", "metric");
 }
 
 Size ReadSize(uint32_t width, uint32_t height) {
@@ -91,7 +112,7 @@ Moves ReadKnownMoves(std::string_view letters, Checkpoint checkpoint) {
                 "known_blank_moves");
 }
 
-Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint checkpoint) {
+Play ReadPlay(const Question& question, const v1::VerifyRequest& request, Checkpoint checkpoint) {
   if (!v1::Notation_IsValid(request.notation())) {
     throw Failure(kInvalidField, "there is no such notation; choose numbers, blank or tile",
                   "notation");
@@ -99,18 +120,18 @@ Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint c
   constexpr std::array<std::optional<Notation>, 4> kNotations = {std::nullopt, Notation::kNumbers,
                                                                  Notation::kBlank, Notation::kTile};
   try {
-    return ReadMoves(board, request.moves(), kNotations[request.notation()], checkpoint);
+    return ReadMoves(question.board, request.moves(), kNotations[request.notation()],
+                     question.rules.metric, checkpoint);
   } catch (const InvalidMoves& invalid) {
     throw Failure(kInvalidMoves, invalid.what(), "moves");
   }
 }
 
 BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry) {
-  BoardSpec spec{.goal = ReadGoal(request.goal(), ReadSize(request.width(), request.height())),
+  BoardSpec spec{.rules = ReadRules(request, ReadSize(request.width(), request.height()), registry),
                  .count = std::max<uint64_t>(request.count(), 1),
                  // Short enough to type, and to survive a JSON number.
-                 .seed = request.has_seed() ? request.seed() : std::random_device()(),
-                 .engine = registry.Find(request.engine())};
+                 .seed = request.has_seed() ? request.seed() : std::random_device()()};
   if (!request.has_length()) return spec;
   if (request.length() > kMaxMoves) {
     throw Failure(

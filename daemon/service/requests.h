@@ -9,21 +9,29 @@
 
 namespace puzzle::daemon {
 
-Board ReadBoard(const v1::Board& board, Reason reason = kInvalidBoard, const char* field = "board");
-Board ReadGoal(const v1::Goal& goal, Size size);
+Size ReadBoardSize(const v1::Board& board);
+Board ReadBoard(const v1::Board& board, const Goal& goal);
+Goal ReadGoal(const v1::Goal& goal, Size size);
+Metric ReadMetric(v1::Metric metric);
 Size ReadSize(uint32_t width, uint32_t height);
 Allowance ReadAllowance(const v1::Limits& limits, double default_seconds);
 Target ReadTarget(const v1::Target& target);
 Moves ReadKnownMoves(std::string_view letters, Checkpoint checkpoint);
-Play ReadPlay(const Board& board, const v1::VerifyRequest& request, Checkpoint checkpoint);
+Play ReadPlay(const Question& question, const v1::VerifyRequest& request, Checkpoint checkpoint);
 BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry);
 
-// The board, goal and engine of any request that has them.
+// The goal, metric and engine of any request that has them.
+template <typename Message>
+Rules ReadRules(const Message& request, Size size, const Registry& registry) {
+  return {ReadGoal(request.goal(), size), registry.Find(request.engine()),
+          ReadMetric(request.metric())};
+}
+
+// The same, and the board.
 template <typename Message>
 Question ReadQuestion(const Message& request, const Registry& registry) {
-  Board board = ReadBoard(request.board());
-  Board goal = ReadGoal(request.goal(), board.size());
-  return {std::move(board), std::move(goal), registry.Find(request.engine())};
+  Rules rules = ReadRules(request, ReadBoardSize(request.board()), registry);
+  return {ReadBoard(request.board(), rules.goal), std::move(rules)};
 }
 
 }  // namespace puzzle::daemon

@@ -15,67 +15,66 @@ constexpr int kMovesPerPoll = 4096;
 
 // For the first few thousand boards of a game: how many moves lead there from the start, once each
 // move that the next one undoes is left out.
-std::vector<int> NetLengths(const Moves& moves) {
+std::vector<int> NetLengths(std::span<const Push> moves) {
   std::vector<int> lengths = {0};
-  Moves path;
-  for (const Move move : std::span(moves).first(std::min<size_t>(moves.size(), kMovesPerPoll))) {
-    !path.empty() && path.back() == Opposite(move) ? path.pop_back() : path.push_back(move);
+  std::vector<Push> path;
+  for (const Push move : moves.first(std::min<size_t>(moves.size(), kMovesPerPoll))) {
+    !path.empty() && path.back() == move.Reversed() ? path.pop_back() : path.push_back(move);
     lengths.push_back(path.size());
   }
   return lengths;
 }
 
-// Each move changes the distance to the goal by exactly one. So from the last board, whose distance
-// is known, one question settles the board before it, and the cheap ones near the goal come first.
-// Judges moves from the last backwards until a limit. Returns how many are mistakes.
-int JudgeBackwards(RequestContext& context, const Question& question, const Play& play,
-                   int distance, Analysis& analysis) {
-  const Moves& moves = play.moves;
-  Board board = play.reached;
+// From the last board, whose distance is known, one or two questions settle the board before it,
+// and the cheap ones near the goal come first. Judges moves from the last backwards until a limit.
+// Returns how many were wasted.
+int JudgeBackwards(RequestContext& context, const Rules& rules, std::span<const Push> moves,
+                   Board board, int distance, Analysis& analysis) {
   const std::vector<int> net_lengths = NetLengths(moves);
-  int mistakes = 0;
+  const int step = rules.length_step();
+  int excess = 0;
   int later_distance = 0;  // Of the board one move after the one that `distance` belongs to.
   for (int i = std::ssize(moves) - 1; i >= 0; --i) {
     if (i % kMovesPerPoll == 0) context.Yield();
-    board.Slide(Opposite(moves[i]));
+    board.Slide(moves[i].Reversed());
     const int from_start = i < std::ssize(net_lengths) ? net_lengths[i] : i;  // At most.
-    bool is_mistake = false;  // Whether this board is nearer to the goal than the next.
-    if (i + 1 < std::ssize(moves) && moves[i + 1] == Opposite(moves[i])) {
-      is_mistake = later_distance < distance;  // It is the same board as two moves later.
-    } else if (distance - 1 < std::max(analysis.lower_bound - from_start, 0)) {
-      is_mistake = false;
-    } else if (distance + 1 - from_start > analysis.upper_bound) {
-      is_mistake = true;
-    } else {
-      // Linear conflicts alone answer some questions, and then no engine notices a limit.
-      analysis.limit = context.Reached();
-      if (analysis.limit != Limit::kNone) break;
-      const Answer answer = SolveWithin(context, question, board, distance - 1, distance - 1);
-      analysis.limit = answer.limit;
-      if (analysis.limit != Limit::kNone) break;
-      is_mistake = answer.length() == distance - 1;
+    Distance before{distance - 1, distance + 1};
+    while (before.lower < std::max(analysis.lower_bound - from_start, 0)) before.lower += step;
+    while (before.upper - from_start > analysis.upper_bound) before.upper -= step;
+    if (i + 1 < std::ssize(moves) && moves[i + 1] == moves[i].Reversed()) {
+      before = {later_distance, later_distance};  // It is the same board as two moves later.
     }
-    later_distance = std::exchange(distance, distance + (is_mistake ? -1 : 1));
+    if (before.lower < before.upper) {
+      // The first bound alone answers some questions, and then no engine notices a limit.
+      before.limit = context.Reached();
+      before = FindDistance(context, rules, board, before);
+      analysis.limit = before.limit;
+      if (analysis.limit != Limit::kNone) break;
+    }
+    const int cost = 1 + distance - before.upper;
+    later_distance = std::exchange(distance, before.upper);
     analysis.unjudged_moves = i;
-    if (!is_mistake) continue;
-    analysis.mistakes.push_front(i + 1);
-    if (++mistakes > Analysis::kMaxMistakes) analysis.mistakes.pop_back();
+    if (cost == 0) continue;
+    excess += cost;
+    analysis.mistakes.push_front({i + 1, cost});
+    if (analysis.mistakes.size() > Analysis::kMaxMistakes) analysis.mistakes.pop_back();
   }
   analysis.lower_bound = std::max(analysis.lower_bound, distance - analysis.unjudged_moves);
   analysis.upper_bound = std::min(analysis.upper_bound, distance + analysis.unjudged_moves);
-  return mistakes;
+  return excess;
 }
 
 // The whole analysis, if the question's engine can look every distance up.
 std::optional<Analysis> LookUp(RequestContext& context, const Question& question,
                                const Play& play) {
-  const Engine* engine = question.engine;
+  const Engine* engine = question.rules.engine;
   if (engine == nullptr || engine->distances == nullptr || play.moves.size() > kMovesPerPoll)
     return std::nullopt;
   Moves moves = play.moves;
-  const Canonical canonical = Canonicalize(question.board, question.goal);
+  const Canonical canonical = Canonicalize(question.board, question.rules.goal);
   canonical.symmetry.ApplyToEach(moves);
-  const auto problem = canonical.position.To<puzzle_problem>();
+  const puzzle_problem problem = ToProblem(canonical.position, question.rules.metric);
+  if (problem.flags != 0) return std::nullopt;
   std::vector<uint32_t> distances(moves.size() + 1, PUZZLE_NO_BOUND);
   EngineCall(context).Run("engine", engine->name, [&](const puzzle_host* host) {
     const auto* letters = reinterpret_cast<const uint8_t*>(moves.data());
@@ -84,7 +83,7 @@ std::optional<Analysis> LookUp(RequestContext& context, const Question& question
   const int first = distances[0];
   Analysis analysis{.lower_bound = first, .upper_bound = first};
   for (size_t i = 1; i < distances.size(); ++i) {
-    if (distances[i] == distances[i - 1] + 1) analysis.mistakes.push_back(i);
+    if (distances[i] == distances[i - 1] + 1) analysis.mistakes.push_back({static_cast<int>(i), 2});
   }
   analysis.min_excess = analysis.max_excess = 2 * analysis.mistakes.size();
   // This fails if the engine wrote nothing, or distances that no game has.
@@ -95,7 +94,7 @@ std::optional<Analysis> LookUp(RequestContext& context, const Question& question
 
 Answer SolveFirstBoard(RequestContext& context, Question question, const Play& play) {
   if (play.moves.empty()) return Search(context, std::move(question)).Run();
-  if (play.reached == question.goal) question.known = play.moves;
+  if (question.rules.goal.IsReached(play.reached)) question.known = play.moves;
   const Allowance left = context.Left();
   const RequestContext::Scope scope(
       context, {std::min(kFirstSearchShare * left.seconds, kMaxFirstSearchSeconds),
@@ -107,19 +106,20 @@ Answer SolveFirstBoard(RequestContext& context, Question question, const Play& p
 
 Analysis Analyze(RequestContext& context, const Question& question, const Play& play) {
   if (auto analysis = LookUp(context, question, play)) return std::move(*analysis);
-  const int count = std::ssize(play.moves);
+  const std::vector<Push> moves = Pushes(question.rules.metric, play.moves);
+  const int count = std::ssize(moves);
   const Answer start = SolveFirstBoard(context, question, play);
-  const Answer end =
-      count == 0 ? start : Search(context, {play.reached, question.goal, question.engine}).Run();
+  const Answer end = count == 0 ? start : Search(context, {play.reached, question.rules}).Run();
   Analysis analysis{.lower_bound = start.lower_bound,
                     .upper_bound = start.length(),
                     .unjudged_moves = count,
                     .limit = end.limit};
-  const int mistakes =
-      end.optimal() ? JudgeBackwards(context, question, play, end.length(), analysis) : 0;
+  if (end.optimal()) {
+    analysis.min_excess =
+        JudgeBackwards(context, question.rules, moves, play.reached, end.length(), analysis);
+  }
 
   // The excess is the moves made, plus the distance left, less the distance at the start.
-  analysis.min_excess = 2 * mistakes;
   analysis.max_excess = analysis.min_excess + 2 * analysis.unjudged_moves;
   if (analysis.upper_bound != PUZZLE_NO_BOUND) {
     analysis.min_excess =

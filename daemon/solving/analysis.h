@@ -8,6 +8,14 @@
 
 namespace puzzle::daemon {
 
+// A move that does not lead nearer to the goal.
+struct Mistake {
+  int move;  // Numbered from 1.
+  int cost;  // 1 if it keeps the distance, and 2 if it leads away.
+
+  friend bool operator==(Mistake, Mistake) = default;
+};
+
 struct Analysis {
   static constexpr int kMaxMistakes = 100'000;  // So that a reply stays within gRPC's limit.
 
@@ -15,7 +23,7 @@ struct Analysis {
   int upper_bound = PUZZLE_NO_BOUND;
   int min_excess = 0;
   int max_excess = 0;
-  std::deque<int> mistakes;  // The first ones, in order, numbered from 1.
+  std::deque<Mistake> mistakes;  // The first ones, in order.
   int unjudged_moves = 0;
   Limit limit = Limit::kNone;
 };

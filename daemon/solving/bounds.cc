@@ -7,19 +7,21 @@
 
 namespace puzzle::daemon {
 
-Bounds::Bounds(const Board& board, const Board& goal, const Target& target)
+Bounds::Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target)
     : board_(board),
       goal_(goal),
+      metric_(metric),
+      step_(LengthStep(metric, goal)),
       target_(target),
       canonical_(Canonicalize(board, goal)),
-      lower_(LinearConflictDistance(canonical_.position)) {
-  if (board == goal) Offer({}, "");
+      lower_(LowerBound(canonical_.position, metric)) {
+  if (goal.IsReached(board)) Offer({}, "");
 }
 
 int Bounds::upper() const {
   if (target_.max_length < 0) return length_;
   // The first length past the limit that a solution can have.
-  return std::min<int>(length_, target_.max_length + 2 - (target_.max_length + lower_) % 2);
+  return std::min<int>(length_, target_.max_length + step_ - (target_.max_length + lower_) % step_);
 }
 
 bool Bounds::Satisfied() const {
@@ -33,19 +35,20 @@ std::shared_ptr<const Solution> Bounds::best() const {
   return best_;
 }
 
-void Bounds::RaiseLower(int moves) {
+void Bounds::RaiseLower(int length) {
   int old = lower_;
-  while (old < moves && !lower_.compare_exchange_weak(old, moves + (moves - old) % 2)) {
+  while (old < length && !lower_.compare_exchange_weak(old, length + (length - old) % step_)) {
   }
 }
 
 bool Bounds::Offer(Moves moves, const char* engine, Checkpoint checkpoint) {
-  if (std::ssize(moves) >= length_) return true;
+  const int length = Length(metric_, moves);
+  if (length >= length_) return true;
   if (!Solves(board_, moves, goal_, checkpoint)) return false;
   const std::scoped_lock lock(mutex_);
-  if (std::ssize(moves) < length_) {
-    length_ = moves.size();
-    best_ = std::make_shared<const Solution>(Solution{std::move(moves), engine});
+  if (length < length_) {
+    length_ = length;
+    best_ = std::make_shared<const Solution>(Solution{std::move(moves), length, engine});
   }
   return true;
 }

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <span>
 
-#include "engines/api/puzzle_engine.h"
+#include "engines/api/problem.h"
 #include "engines/puzzle/canonical.h"
 
 namespace puzzle::daemon {
@@ -21,16 +21,23 @@ struct Target {
 // A solution that has been replayed against the board.
 struct Solution {
   Moves moves;
+  int length;          // In the metric of the request.
   const char* engine;  // Who found it; empty if no engine did.
 };
 
 // Thread-safe. Keeps its references.
 class Bounds {
  public:
-  // The board must be solvable. The lower bound starts from linear conflicts.
-  Bounds(const Board& board, const Board& goal, const Target& target);
+  // The board must be solvable. The lower bound starts from the one that needs no table.
+  Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target);
 
   const Canonical& canonical() const { return canonical_; }
+  // The result points into this object.
+  puzzle_problem Problem(uint32_t flags = 0) const {
+    return ToProblem(canonical_.position, metric_, flags);
+  }
+  // Whether `moves` are shorter than the best solution.
+  bool IsImprovement(std::span<const Move> moves) const { return Length(metric_, moves) < length_; }
 
   int lower() const { return lower_; }
   int length() const { return length_; }  // Of the best solution; PUZZLE_NO_BOUND without one.
@@ -38,8 +45,8 @@ class Bounds {
   bool Satisfied() const;
   std::shared_ptr<const Solution> best() const;  // Null without one.
 
-  // Rounds `moves` up to the parity that all solutions have.
-  void RaiseLower(int moves);
+  // Rounds `length` up to one that a solution can have.
+  void RaiseLower(int length);
 
   // Keeps the moves, which are the board's own, if they are an improvement. False if they would be
   // one but do not solve the board.
@@ -47,7 +54,9 @@ class Bounds {
 
  private:
   const Board& board_;
-  const Board& goal_;
+  const Goal& goal_;
+  const Metric metric_;
+  const int step_;  // Between the lengths that solutions can have.
   const Target target_;
   const Canonical canonical_;
   std::atomic<int> lower_;

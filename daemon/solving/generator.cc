@@ -15,9 +15,9 @@ namespace puzzle::daemon {
 namespace {
 
 constexpr uint64_t kMaxDistinctBoards = 1'000'000;
-// Up to this many cells, breadth-first search can afford every board there is. On larger boards it
-// visits at most this many, and this many more for each board wanted.
-constexpr int kMaxListedCells = 10;
+// Breadth-first search can afford every position of a puzzle that has up to this many arrangements,
+// as 5x2 has. On larger ones it visits at most this many, and this many more for each board wanted.
+constexpr double kMaxListedArrangements = 3'628'800;
 constexpr uint64_t kMaxListedBoards = 2048;
 constexpr uint64_t kMaxListedPerBoard = 16;
 // Past this many cells, no proof is in sight unless the walk to a board is nearly a shortest one.
@@ -26,14 +26,17 @@ constexpr int kMaxWanderingCells = 25;
 constexpr int kMaxSearchedLength = 60;
 
 // A length that no board exceeds, where one is known. The figures are from published exhaustive
-// searches with the blank's home in a corner; another home adds at most its distance from there.
-std::optional<int> Diameter(const Position& goal) {
-  static const std::map<Size, int> kDiameters = {
-      {{4, 3}, 53}, {{5, 3}, 84}, {{6, 2}, 80}, {{7, 2}, 108}, {{8, 2}, 140}};
-  if (goal.size == Size{4, 4}) return 80;  // For every home.
+// searches with the blank's home in a corner; another home adds at most the way from there. A goal
+// with classes is no further away than its example.
+std::optional<int> Diameter(const Position& goal, Metric metric) {
+  static const std::map<Size, std::array<int, 2>> kDiameters = {
+      {{4, 3}, {53, 33}}, {{5, 3}, {84, 44}},  {{4, 4}, {80, 43}},
+      {{6, 2}, {80, 41}}, {{7, 2}, {108, 52}}, {{8, 2}, {140, 57}}};
   const auto known = kDiameters.find(goal.size);
   if (known == kDiameters.end()) return std::nullopt;
-  return known->second + goal.size.Distance(0, goal.blank_home);
+  const int diameter = known->second[static_cast<int>(metric)];
+  if (goal.size == Size{4, 4} && metric == Metric::kTiles) return diameter;  // For every home.
+  return diameter + goal.size.Distance(0, goal.blank_home);
 }
 
 Failure TooLong(Size size, int longest, int length) {
@@ -47,25 +50,34 @@ Failure TooLong(Size size, int longest, int length) {
 }  // namespace
 
 Generator::Generator(RequestContext& context, BoardSpec spec)
-    : context_(context), spec_(std::move(spec)), random_(spec_.seed) {
-  const Size size = spec_.goal.size();
+    : context_(context),
+      spec_(std::move(spec)),
+      example_(spec_.rules.goal.Example()),
+      solved_(ToPosition(example_, spec_.rules.goal)),
+      labelling_(example_, solved_),
+      random_(spec_.seed) {
+  const Size size = example_.size();
   if (size.cells() == 1) {
     throw Failure(kImpossibleLength, "a 1x1 board is always solved; ask for a larger size",
                   "width");
+  }
+  if (std::ranges::count(spec_.rules.goal.cells(), Goal::kOpen) == size.cells()) {
+    throw Failure(kImpossibleLength, "every board reaches a goal of only open cells", "goal");
   }
   if (!spec_.length) return;
   const int length = *spec_.length;
   if (length == 0) {
     throw Failure(kImpossibleLength, "only the goal needs 0 moves; ask for at least 1", "length");
   }
-  const auto longest = Diameter(Canonicalize(spec_.goal, spec_.goal).position);
+  const auto longest =
+      Diameter(Canonicalize(example_, spec_.rules.goal).position, spec_.rules.metric);
   if (longest && length > *longest) throw TooLong(size, *longest, length);
   if (spec_.count > kMaxDistinctBoards) {
     throw Failure(kInvalidField,
                   fmt::format("with a length, the count must be at most {}", kMaxDistinctBoards),
                   "count");
   }
-  RequireProver(context.runtime().registry, spec_.engine, size);
+  RequireProver(context.runtime().registry, spec_.rules, example_);
   // A wandering walk ends about two ninths further from the goal than linear conflicts say.
   scramble_distance_ = size.cells() > kMaxWanderingCells ? length : length - length / 9 * 2;
 }
@@ -79,11 +91,14 @@ std::optional<Board> Generator::Next() {
   std::optional<Board> board;
   if (!spec_.length) {
     do {
-      board = RandomBoard(spec_.goal, random_);
-    } while (board == spec_.goal);
+      board = RandomBoard(spec_.rules.goal, random_);
+    } while (spec_.rules.goal.IsReached(*board));
   } else {
     if (made_ == 0) DrawFromLayer();
-    board = drawn_.empty() ? ScrambleUntilExact() : std::move(drawn_[made_]);
+    const bool has_features = FeaturesOf(solved_, spec_.rules.metric) != 0;
+    board = !drawn_.empty() ? std::move(drawn_[made_])
+            : has_features  ? ClimbUntilExact()
+                            : ScrambleUntilExact();
   }
   made_ += board.has_value();
   return board;
@@ -92,18 +107,20 @@ std::optional<Board> Generator::Next() {
 // Lists every board of the length by breadth-first search, and draws among them, unless there are
 // far more boards to list than to make.
 void Generator::DrawFromLayer() {
-  const Size size = spec_.goal.size();
+  using flood::Side;
+  const Size size = example_.size();
   const int length = *spec_.length;
-  const bool is_tiny = size.cells() <= kMaxListedCells || std::min(size.width, size.height) == 1;
+  const bool is_tiny = CountArrangements(solved_.cells) <= kMaxListedArrangements ||
+                       std::min(size.width, size.height) == 1;
   const uint64_t most = is_tiny ? UINT64_MAX : kMaxListedBoards + kMaxListedPerBoard * spec_.count;
-  const Position goal = SolvedPosition(size, spec_.goal.blank());
   const auto draw = [&](auto& layers) {
     for (int depth = 0; depth < length; ++depth) {
-      if (layers.boards_seen() > most || !layers.Grow(flood::Side::kStart)) return;
-      if (layers.layer_size(flood::Side::kStart) == 0) throw TooLong(size, depth, length);
+      if (layers.layer_size(Side::kGoal) == 0) return;  // The solved positions are too many.
+      if (layers.boards_seen() > most || !layers.Grow(Side::kGoal)) return;
+      if (layers.layer_size(Side::kGoal) == 0) throw TooLong(size, depth, length);
     }
-    const uint64_t boards = layers.layer_size(flood::Side::kStart);
-    if (boards < spec_.count) {
+    const uint64_t positions = layers.layer_size(Side::kGoal);
+    if (const double boards = positions * labelling_.Count(); boards < spec_.count) {
       throw Failure(kImpossibleLength,
                     fmt::format("the {} boards that need exactly {} moves number only {}; ask for "
                                 "fewer",
@@ -111,20 +128,25 @@ void Generator::DrawFromLayer() {
                     "count");
     }
     memory_.Resize(spec_.count * StoredBytes(size));
-    // A shuffle that stores only the places that it has changed.
+    // A shuffle that stores only the places that it has changed. Once it has used each position,
+    // the rest of the boards are other labellings.
     std::map<uint64_t, uint64_t> swapped;
     const auto at = [&](uint64_t i) { return swapped.contains(i) ? swapped[i] : i; };
-    for (uint64_t i = 0; i < spec_.count && context_.Poll(); ++i) {
-      const uint64_t pick = i + random_.Below(boards - i);
-      drawn_.emplace_back(spec_.goal).Replay(layers.PathToLayer(at(pick)));
+    for (uint64_t i = 0; drawn_.size() < spec_.count && limit_ == Limit::kNone && context_.Poll();
+         ++i) {
+      const uint64_t pick =
+          i < positions ? i + random_.Below(positions - i) : random_.Below(positions);
+      Board board =
+          labelling_.Apply(layers.BoardAt(Side::kGoal, i < positions ? at(pick) : pick), random_);
+      if (positions >= spec_.count || Record(board)) drawn_.push_back(std::move(board));
       const uint64_t displaced = at(i);
       swapped[pick] = displaced;
     }
   };
   try {
     const EngineCall call(context_);
-    flood::WithFlood(Host(call.abi()), goal, /*seek_goal=*/false, draw);
-    limit_ = context_.Reached();
+    flood::WithFlood(Host(call.abi()), solved_, spec_.rules.metric, /*from_start=*/false, draw);
+    if (limit_ == Limit::kNone) limit_ = context_.Reached();
   } catch (const std::bad_alloc&) {
     limit_ = Limit::kMemory;
   }
@@ -133,29 +155,23 @@ void Generator::DrawFromLayer() {
 
 // Scrambles candidates until one is new, and proves to have the length.
 std::optional<Board> Generator::ScrambleUntilExact() {
-  const Size size = spec_.goal.size();
   const int length = *spec_.length;
-  const Position goal = SolvedPosition(size, spec_.goal.blank());
-  const bool wander = size.cells() <= kMaxWanderingCells;
+  const bool wander = size().cells() <= kMaxWanderingCells;
   while (limit_ == Limit::kNone) {
-    Moves walk = Scramble(context_, goal, scramble_distance_, wander, random_);
+    Moves walk = Scramble(context_, solved_, scramble_distance_, wander, random_);
     if (!wander && length > kMaxSearchedLength && std::ssize(walk) != length) {
-      walk = ScrambleOutwards(context_, goal, length, random_).value_or(walk);
+      walk = ScrambleOutwards(context_, solved_, length, random_).value_or(walk);
     }
     limit_ = context_.Reached();
     if (limit_ != Limit::kNone) break;
-    Board board = spec_.goal;
+    Board board = example_;
     board.Replay(walk);
-    if (scrambled_.contains(board.tiles())) {
+    if (recorded_.contains(board.tiles())) {
       // The boards at this distance may be used up.
       if (random_.Below(2) == 0)
         scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
-    } else if (HasExactLength(board, std::ssize(walk))) {
-      if (memory_.TryResize(memory_.bytes() + StoredBytes(size))) {
-        scrambled_.insert(board.tiles());
-        return board;
-      }
-      limit_ = Limit::kMemory;
+    } else if (HasExactLength(board, std::ssize(walk)) && Record(board)) {
+      return board;
     }
   }
   return std::nullopt;
@@ -164,17 +180,46 @@ std::optional<Board> Generator::ScrambleUntilExact() {
 // If the board is too easy or too hard, the next candidate is scrambled further or less far.
 bool Generator::HasExactLength(const Board& board, int walk_length) {
   const int length = *spec_.length;
-  const Question question{board, spec_.goal, spec_.engine};
-  const Answer shorter = SolveWithin(context_, question, board, length - 2, 0);
+  const Answer shorter = SolveWithin(context_, spec_.rules, board, length - 2, 0);
   limit_ = shorter.limit;
   if (shorter.length() < length) scramble_distance_ = std::min(scramble_distance_ + 2, length);
   if (shorter.length() < length || limit_ != Limit::kNone) return false;
   if (walk_length <= length) return true;
-  const Answer exact = SolveWithin(context_, question, board, length, length);
+  const Answer exact = SolveWithin(context_, spec_.rules, board, length, length);
   limit_ = exact.limit;
   if (exact.length() > length)
     scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
   return exact.length() <= length;
+}
+
+// With features there is no good guess at a distance. So this walks at random from the goal, and
+// has the distance proven after each move. It takes most moves back that lead towards the goal.
+std::optional<Board> Generator::ClimbUntilExact() {
+  constexpr int kOddsOfDescent = 8;
+  const Rules& rules = spec_.rules;
+  Board board = labelling_.Apply(solved_.cells, random_);
+  int distance = 0;
+  while (limit_ == Limit::kNone && (limit_ = context_.Reached()) == Limit::kNone) {
+    std::vector<Push> pushes;
+    ForEachPush(rules.metric, size(), board.blank(), [&](Push push) { pushes.push_back(push); });
+    const Push push = pushes[random_.Below(pushes.size())];
+    board.Slide(push);
+    context_.Poll();
+    const Distance now = FindDistance(context_, rules, board, OneMoveFrom(distance));
+    if ((limit_ = now.limit) != Limit::kNone) break;
+    if (now.upper == *spec_.length && Record(board)) return board;
+    const bool is_kept =
+        now.upper < distance ? random_.Below(kOddsOfDescent) == 0 : now.upper <= *spec_.length;
+    is_kept ? void(distance = now.upper) : board.Slide(push.Reversed());
+  }
+  return std::nullopt;
+}
+
+// Returns false if the board has been made before, or if there is no memory to remember it.
+bool Generator::Record(const Board& board) {
+  if (recorded_.contains(board.tiles())) return false;
+  if (!memory_.TryResize(memory_.bytes() + StoredBytes(size()))) limit_ = Limit::kMemory;
+  return limit_ == Limit::kNone && recorded_.insert(board.tiles()).second;
 }
 
 }  // namespace puzzle::daemon

@@ -9,6 +9,7 @@
 #include <set>
 #include <vector>
 
+#include "daemon/solving/labelling.h"
 #include "daemon/solving/search.h"
 #include "engines/puzzle/random.h"
 
@@ -16,11 +17,10 @@ namespace puzzle::daemon {
 
 // The boards to make.
 struct BoardSpec {
-  Board goal;
+  Rules rules;
   uint64_t count = 1;
   uint64_t seed = 0;
   std::optional<int> length;  // Of each board's shortest solution.
-  const Engine* engine = nullptr;
   Allowance per_board;
 };
 
@@ -34,7 +34,7 @@ class Generator {
   // Throws Failure if there prove to be too few such boards, or as Search does.
   std::optional<Board> Next();
 
-  Size size() const { return spec_.goal.size(); }
+  Size size() const { return example_.size(); }
   // What ended the boards early, if anything has.
   Limit limit() const { return limit_; }
 
@@ -42,15 +42,20 @@ class Generator {
   void DrawFromLayer();
   std::optional<Board> ScrambleUntilExact();
   bool HasExactLength(const Board& board, int walk_length);
+  std::optional<Board> ClimbUntilExact();
+  bool Record(const Board& board);
 
   RequestContext& context_;
   const BoardSpec spec_;
+  const Board example_;    // A solved board.
+  const Position solved_;  // The same, as engines see it.
+  Labelling labelling_;
   Random random_;
   uint64_t made_ = 0;
   Limit limit_ = Limit::kNone;
   std::vector<Board> drawn_;   // All the boards to make, if DrawFromLayer could list their layer.
   int scramble_distance_ = 0;  // The linear-conflict distance of the next candidate.
-  std::set<std::vector<Tile>> scrambled_;  // The boards made from candidates so far.
+  std::set<std::vector<Tile>> recorded_;  // The boards so far, where they could repeat.
   BasicReservation<RequestContext&> memory_{context_};
 };
 

@@ -8,8 +8,8 @@
 namespace puzzle::daemon {
 
 struct RatedMove {
-  Move move;
-  Tile tile;
+  Push push;
+  Tile tile;        // The far one.
   int lower_bound;  // On the moves that remain after it.
   int upper_bound;  // PUZZLE_NO_BOUND if no solution is known.
   bool best = false;

@@ -5,7 +5,6 @@
 #include "daemon/host/engine_call.h"
 #include "daemon/host/failure.h"
 #include "daemon/host/runtime.h"
-#include "daemon/solving/search.h"
 
 namespace puzzle::daemon {
 namespace {
@@ -35,7 +34,7 @@ class PrepareCall final : public EngineCall {
 
 }  // namespace
 
-std::vector<TableInfo> Prepare(RequestContext& context, const Board& goal, const Engine* engine,
+std::vector<TableInfo> Prepare(RequestContext& context, const Rules& rules,
                                const TableWatcher& watcher) {
   const TableStore& store = context.runtime().tables;
   std::vector<std::string> keys;
@@ -48,11 +47,13 @@ std::vector<TableInfo> Prepare(RequestContext& context, const Board& goal, const
   };
   const auto on_poll = [&] { watcher(list); };
 
-  const Position position = Canonicalize(goal, goal).position;
+  const Position position = Canonicalize(rules.goal.Example(), rules.goal).position;
+  const puzzle_problem problem = ToProblem(position, rules.metric);
+  const Engine* engine = rules.engine;
   std::deque<PrepareCall> calls;  // Each holds its tables, so that no later one evicts them.
   for (const Engine& each : context.runtime().registry.engines()) {
-    if ((engine && &each != engine) || !each.prepare || !Takes(each, goal.size())) continue;
-    calls.emplace_back(context, keys, on_poll).Prepare(each, position.To<puzzle_problem>());
+    if ((engine && &each != engine) || !each.prepare || !Takes(each, problem)) continue;
+    calls.emplace_back(context, keys, on_poll).Prepare(each, problem);
   }
   // The tables are in memory now, but may still be on their way to the disk.
   context.WaitUntil([&] {

@@ -26,22 +26,52 @@ size_t LongestSolution(Size size) {
   return std::min<size_t>(2 * size.cells() * (size.width + size.height), kMaxMoves);
 }
 
+// Names each feature that the problem has and `capabilities` lack, as words to follow "a board".
+std::string MissingFeatures(const puzzle_problem& problem, uint32_t capabilities) {
+  const uint32_t missing = problem.flags & ~capabilities;
+  return fmt::format(
+      "{}{}",
+      (missing & PUZZLE_CLASSES) != 0 ? " with identical tiles or open cells in its goal" : "",
+      (missing & PUZZLE_SLIDES) != 0 ? " in the metric slides" : "");
+}
+
+std::string Describe(const puzzle_problem& problem, Size size) {
+  return fmt::format("a {} board{}", size.ToString(), MissingFeatures(problem, 0));
+}
+
 }  // namespace
+
+bool Takes(const Engine& engine, const puzzle_problem& problem) {
+  return problem.width * problem.height <= engine.max_cells &&
+         (problem.flags & kAllFeatures & ~engine.capabilities) == 0;
+}
+
+void RequireTakes(const Engine* engine, const puzzle_problem& problem, Size size) {
+  if (engine == nullptr || Takes(*engine, problem)) return;
+  if (std::cmp_greater(size.cells(), engine->max_cells)) {
+    throw Failure(kBoardTooLarge,
+                  fmt::format("the engine {} takes up to {} cells, and a {} board has {}; choose "
+                              "auto or another engine",
+                              engine->name, engine->max_cells, size.ToString(), size.cells()),
+                  "board");
+  }
+  throw Failure(kUnsupportedFeature,
+                fmt::format("the engine {} takes no board{}; choose auto or another engine",
+                            engine->name, MissingFeatures(problem, engine->capabilities)),
+                "engine");
+}
 
 Search::Search(RequestContext& context, Question question)
     : context_(context), question_(std::move(question)) {
-  const auto& [board, goal, engine, target, known, lower_bound] = question_;
-  if (engine != nullptr && !Takes(*engine, board.size())) {
-    throw Failure(
-        kBoardTooLarge,
-        fmt::format("the engine {} takes up to {} cells, and a {} board has {}; choose "
-                    "auto or another engine",
-                    engine->name, engine->max_cells, board.size().ToString(), board.size().cells()),
-        "board");
-  }
+  const auto& [board, rules, target, known, lower_bound] = question_;
+  const Goal& goal = rules.goal;
   if (IsSolvable(board, goal)) {
-    bounds_.emplace(board, goal, target);
+    bounds_.emplace(board, goal, rules.metric, target);
     bounds_->RaiseLower(lower_bound);
+  }
+  if (rules.engine != nullptr) {
+    const Position position = ToPosition(board, goal);
+    RequireTakes(rules.engine, ToProblem(position, rules.metric), board.size());
   }
   if (known.empty()) return;
   const auto yield = [&] { context_.Yield(); };
@@ -67,13 +97,13 @@ std::optional<Answer> Search::TryInstantly() {
 }
 
 bool ChooseInstantEngine(RequestContext& context, Question& question) {
-  Search search(context, {question.board, question.goal, question.engine});
+  Search search(context, {question.board, question.rules});
   if (!search.bounds_) return true;
   search.ChooseEngines();
   const size_t moves = LongestSolution(question.board.size());
   if (search.prover_.estimate > 0 || !context.TryAdmit(moves, search.min_memory_, true))
     return false;
-  question.engine = search.prover_.engine;
+  question.rules.engine = search.prover_.engine;
   return true;
 }
 
@@ -110,13 +140,12 @@ Answer Search::Run(const std::function<void()>& on_poll) {
 
 void Search::ChooseEngines() {
   if (prover_.engine || finder_.engine) return;
-  const Size size = question_.board.size();
-  const auto problem = bounds_->canonical().position.To<puzzle_problem>();
+  const puzzle_problem problem = bounds_->Problem();
   const SolveCall call(context_, *bounds_);
   std::span<const Engine> engines = context_.runtime().registry.engines();
-  if (question_.engine != nullptr) engines = {question_.engine, 1};
+  if (question_.rules.engine != nullptr) engines = {question_.rules.engine, 1};
   for (const Engine& engine : engines) {
-    if (!Takes(engine, size)) continue;
+    if (!Takes(engine, problem)) continue;
     const double estimate = engine.estimate(&problem, call.abi());
     const auto consider = [&](Choice& best) {
       if (best.engine && !(estimate < best.estimate)) return;
@@ -126,9 +155,9 @@ void Search::ChooseEngines() {
     if (Finds(engine)) consider(finder_);
   }
   if (!prover_.engine && !finder_.engine) {
-    throw Failure(kNoEngine, fmt::format("no loaded engine takes a {} board; check puzzled's "
+    throw Failure(kNoEngine, fmt::format("no loaded engine takes {}; check puzzled's "
                                          "--engine-dir and its log",
-                                         size.ToString()));
+                                         Describe(problem, question_.board.size())));
   }
   for (const Engine* engine : {prover_.engine, finder_.engine}) {
     if (engine == nullptr || engine->min_memory == nullptr) continue;
@@ -154,25 +183,36 @@ void Search::TakeTurn(const Turn& turn, const std::function<void()>& on_poll) {
 }
 
 Answer Search::SoFar() const {
-  if (!bounds_) return {.solvable = false};
-  Answer answer{.solution = bounds_->best(), .lower_bound = bounds_->lower(), .engine = searching_};
+  if (!bounds_) return {.solvable = false, .metric = question_.rules.metric};
+  Answer answer{.solution = bounds_->best(),
+                .lower_bound = bounds_->lower(),
+                .engine = searching_,
+                .metric = question_.rules.metric};
   if (answer.solution && *answer.solution->engine != '\0') answer.engine = answer.solution->engine;
   return answer;
 }
 
-Answer SolveWithin(RequestContext& context, const Question& question, const Board& board, int moves,
+Answer SolveWithin(RequestContext& context, const Rules& rules, const Board& board, int length,
                    int lower_bound) {
-  if (moves < 0) return {.lower_bound = std::max(lower_bound, 0)};
+  if (length < 0) return {.lower_bound = std::max(lower_bound, 0)};
   context.Poll();  // A run of searches that need no engine must still let others through.
-  return Search(context, {.board = board,
-                          .goal = question.goal,
-                          .engine = question.engine,
-                          .target = {.max_length = moves},
-                          .lower_bound = lower_bound})
-      .Run();
+  return Search(context, {board, rules, {.max_length = length}, {}, lower_bound}).Run();
 }
 
-void RequireProver(const Registry& registry, const Engine* engine, Size size) {
+Distance FindDistance(RequestContext& context, const Rules& rules, const Board& board,
+                      Distance known) {
+  while (known.lower < known.upper && known.limit == Limit::kNone) {
+    const Answer answer = SolveWithin(context, rules, board, known.lower, known.lower);
+    known = {answer.lower_bound, std::min(known.upper, answer.length()), answer.limit};
+  }
+  return known;
+}
+
+void RequireProver(const Registry& registry, const Rules& rules, const Board& board) {
+  const Engine* engine = rules.engine;
+  const Position position = ToPosition(board, rules.goal);
+  const puzzle_problem problem = ToProblem(position, rules.metric);
+  RequireTakes(engine, problem, board.size());
   if (engine != nullptr && !Proves(*engine)) {
     throw Failure(kInvalidField,
                   fmt::format("this needs shortest solutions, which the engine {} does not prove; "
@@ -180,10 +220,10 @@ void RequireProver(const Registry& registry, const Engine* engine, Size size) {
                               engine->name),
                   "engine");
   }
-  const auto is_prover = [&](const Engine& each) { return Proves(each) && Takes(each, size); };
+  const auto is_prover = [&](const Engine& each) { return Proves(each) && Takes(each, problem); };
   if (std::ranges::none_of(registry.engines(), is_prover)) {
-    throw Failure(kNoEngine, fmt::format("no loaded engine proves shortest solutions on a {} board",
-                                         size.ToString()));
+    throw Failure(kNoEngine, fmt::format("no loaded engine proves shortest solutions on {}",
+                                         Describe(problem, board.size())));
   }
 }
 

@@ -12,10 +12,18 @@ namespace puzzle::daemon {
 // What work that should be instant gets before it goes to the queue after all.
 inline constexpr double kInstantSeconds = 0.002;
 
-struct Question {
-  Board board;
-  Board goal;                      // Of the same size.
+// What all the searches of one request have in common.
+struct Rules {
+  Goal goal;
   const Engine* engine = nullptr;  // Null to have them chosen.
+  Metric metric = Metric::kTiles;
+
+  int length_step() const { return LengthStep(metric, goal); }
+};
+
+struct Question {
+  Board board;  // It fits the goal.
+  Rules rules;
   Target target;
   Moves known;          // A solution that the caller has, if not empty.
   int lower_bound = 0;  // Must be proven.
@@ -27,9 +35,10 @@ struct Answer {
   int lower_bound = 0;
   Limit limit = Limit::kNone;
   const char* engine = "";
+  Metric metric = Metric::kTiles;
 
   // PUZZLE_NO_BOUND without a solution.
-  int length() const { return solution ? std::ssize(solution->moves) : PUZZLE_NO_BOUND; }
+  int length() const { return solution ? solution->length : PUZZLE_NO_BOUND; }
   bool optimal() const { return length() == lower_bound; }
 };
 
@@ -80,20 +89,38 @@ class Search {
 // it names that engine and sets its memory aside, so that searches may run outside a job.
 bool ChooseInstantEngine(RequestContext& context, Question& question);
 
-inline bool Takes(const Engine& engine, Size size) {
-  return std::cmp_less_equal(size.cells(), engine.max_cells);
-}
+// Whether the engine takes boards of the problem's size, and has declared its features.
+bool Takes(const Engine& engine, const puzzle_problem& problem);
+
+// Throws Failure, naming the cause, unless `engine` is null or takes the problem.
+void RequireTakes(const Engine* engine, const puzzle_problem& problem, Size size);
 
 // What to reserve for a board that is kept in a tree or a list, with its node's overhead.
 inline uint64_t StoredBytes(Size size) { return 128 + size.cells() * sizeof(Tile); }
 
-// Whether `board` is at most `moves` from the goal of `question`, as far as its engine can tell
-// within the limits: the answer has such a solution, or a lower bound above `moves`, or a limit.
+// Whether `board` is at most `length` from the goal, as far as the engine can tell within the
+// limits: the answer has such a solution, or a lower bound above `length`, or a limit.
 // `lower_bound` must be proven.
-Answer SolveWithin(RequestContext& context, const Question& question, const Board& board, int moves,
+Answer SolveWithin(RequestContext& context, const Rules& rules, const Board& board, int length,
                    int lower_bound);
 
-// Throws Failure unless `engine`, or with null some engine, proves solutions shortest on `size`.
-void RequireProver(const Registry& registry, const Engine* engine, Size size);
+// What is proven about a board's distance from the goal.
+struct Distance {
+  int lower;
+  int upper;                   // PUZZLE_NO_BOUND if no solution is known.
+  Limit limit = Limit::kNone;  // What kept the two apart.
+};
+
+// The bounds on a board that is one move away from a board at `distance`.
+inline Distance OneMoveFrom(int distance) { return {std::max(distance - 1, 0), distance + 1}; }
+
+// Narrows the bounds until they meet, or until a limit. It asks about the least length first, and
+// never has to find a solution as long as the upper bound.
+Distance FindDistance(RequestContext& context, const Rules& rules, const Board& board,
+                      Distance known);
+
+// Throws Failure unless the engine of `rules`, or with null some engine, proves solutions of
+// `board` shortest.
+void RequireProver(const Registry& registry, const Rules& rules, const Board& board);
 
 }  // namespace puzzle::daemon

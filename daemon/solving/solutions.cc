@@ -14,7 +14,7 @@ constexpr size_t kMaxMemoryBytes = 8 << 20;
 
 ShortestSolutions::ShortestSolutions(RequestContext& context, Question question)
     : context_(context), question_(std::move(question)), board_(question_.board) {
-  RequireProver(context.runtime().registry, question_.engine, board_.size());
+  RequireProver(context.runtime().registry, question_.rules, board_);
 }
 
 std::optional<Moves> ShortestSolutions::Next() {
@@ -23,36 +23,41 @@ std::optional<Moves> ShortestSolutions::Next() {
     limit_ = shortest_->limit;
     if (!shortest_->optimal()) return std::nullopt;
     RememberPath(board_, shortest_->solution->moves);
-    tried_ = {0};
+    frames_ = {{shortest_->length()}};
   }
-  while (!tried_.empty() && limit_ == Limit::kNone) {
-    if (std::ssize(path_) == shortest_->length()) {
-      Moves solution = path_;
+  // It goes tile by tile in either metric, since that is the order of the letters.
+  while (!frames_.empty() && limit_ == Limit::kNone) {
+    Frame& frame = frames_.back();
+    const int tried = frame.tried++;
+    if (tried < 0) {
+      if (frame.left == 0 && frame.may_turn) return path_;
+    } else if (tried == std::ssize(kAlphabetical)) {
       Retreat();
-      return solution;
+    } else {
+      Try(kAlphabetical[tried]);
     }
-    if (tried_.back() == std::ssize(kAlphabetical)) {
-      Retreat();
-      continue;
-    }
-    const Move move = kAlphabetical[tried_.back()++];
-    if ((!path_.empty() && move == Opposite(path_.back())) || !board_.Slide(move)) continue;
-    path_.push_back(move);
-    tried_.push_back(0);
-    if (!IsOnShortestPath()) Retreat();
   }
   return std::nullopt;
 }
 
-bool ShortestSolutions::IsOnShortestPath() {
+// Adds `move` to the path, if a shortest solution could make it.
+void ShortestSolutions::Try(Move move) {
+  if (!path_.empty() && move == Opposite(path_.back())) return;
+  const bool continues = !path_.empty() && Continues(question_.rules.metric, path_.back(), move);
+  const int left = frames_.back().left - (continues ? 0 : 1);
+  if (left < 0 || !(continues || frames_.back().may_turn) || !board_.Slide(move)) return;
+  path_.push_back(move);
+  frames_.push_back({left, IsOnShortestPath(left)});
+}
+
+bool ShortestSolutions::IsOnShortestPath(int left) {
   context_.Poll();
   limit_ = context_.Reached();
   if (limit_ != Limit::kNone) return false;
-  const int left = shortest_->length() - std::ssize(path_);
   const auto known = on_path_.find(std::pair(board_.tiles(), left));
   if (known != on_path_.end()) return known->second;
 
-  const Answer answer = SolveWithin(context_, question_, board_, left, left);
+  const Answer answer = SolveWithin(context_, question_.rules, board_, left, left);
   limit_ = answer.limit;
   if (answer.length() == left) {
     RememberPath(board_, answer.solution->moves);
@@ -63,10 +68,10 @@ bool ShortestSolutions::IsOnShortestPath() {
 }
 
 void ShortestSolutions::RememberPath(Board board, const Moves& moves) {
-  int left = std::ssize(moves);
+  int left = Length(question_.rules.metric, moves);
   Remember(board, left, true);
-  for (const Move move : moves) {
-    board.Slide(move);
+  for (const Push push : Pushes(question_.rules.metric, moves)) {
+    board.Slide(push);
     Remember(board, --left, true);
   }
 }
@@ -78,7 +83,7 @@ void ShortestSolutions::Remember(const Board& board, int left, bool on_path) {
 }
 
 void ShortestSolutions::Retreat() {
-  tried_.pop_back();
+  frames_.pop_back();
   if (path_.empty()) return;
   board_.Slide(Opposite(path_.back()));
   path_.pop_back();

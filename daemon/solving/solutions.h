@@ -27,7 +27,15 @@ class ShortestSolutions {
   Limit limit() const { return limit_; }
 
  private:
-  bool IsOnShortestPath();
+  // A board of the path.
+  struct Frame {
+    int left;              // The length that a solution has left for what follows.
+    bool may_turn = true;  // Whether that suffices. If not, only a longer slide can.
+    int tried = -1;        // How many moves have been tried from it; -1 before it is visited.
+  };
+
+  void Try(Move move);
+  bool IsOnShortestPath(int left);
   void RememberPath(Board board, const Moves& moves);
   void Remember(const Board& board, int left, bool on_path);
   void Retreat();
@@ -36,9 +44,9 @@ class ShortestSolutions {
   const Question question_;
   std::optional<Answer> shortest_;
   Limit limit_ = Limit::kNone;
-  Board board_;             // At the end of the path.
-  Moves path_;              // Begins a shortest solution.
-  std::vector<int> tried_;  // For each board of the path, how many moves have been tried from it.
+  Board board_;  // At the end of the path.
+  Moves path_;
+  std::vector<Frame> frames_;
   // Solutions share most of their boards, so verdicts are kept, by board and moves left.
   std::map<std::pair<std::vector<Tile>, int>, bool> on_path_;
   BasicReservation<RequestContext&> memory_{context_};

@@ -6,7 +6,7 @@ namespace puzzle::daemon {
 
 bool SolveCall::Solve(const Engine& engine, uint32_t flags) {
   engine_name_ = engine.name;
-  const auto problem = bounds_.canonical().position.To<puzzle_problem>(flags);
+  const auto problem = bounds_.Problem(flags);
   return Run("engine", engine.name, [&](auto* host) { return engine.solve(&problem, host); });
 }
 
@@ -28,8 +28,8 @@ void SolveCall::ReportLowerBound(uint32_t moves) {
 }
 
 void SolveCall::ReportSolution(const uint8_t* moves, uint32_t count) {
-  if (count > kMaxMoves || std::cmp_greater_equal(count, bounds_.length())) return;
   const auto* first = reinterpret_cast<const Move*>(moves);
+  if (count > kMaxMoves || !bounds_.IsImprovement({first, count})) return;
   Moves mapped(first, first + count);
   bounds_.canonical().symmetry.Inverse().ApplyToEach(mapped);
   if (!bounds_.Offer(std::move(mapped), engine_name_)) {

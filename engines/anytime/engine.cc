@@ -1,6 +1,7 @@
 // The plugin's entry, and the plan by which it spends the host's time on ever shorter solutions.
 #include "engines/anytime/best_solution.h"
 #include "engines/anytime/stages.h"
+#include "engines/api/problem.h"
 #include "engines/puzzle/distance.h"
 #include "engines/puzzle/random.h"
 
@@ -165,7 +166,7 @@ puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* abi) {
   return Guarded(abi, [&] {
     const Host host(abi);
     const Reservation boards(host, BoardBytes(SizeOf(*problem)));
-    const Position position = Position::From(*problem);
+    const Position position = PositionOf(*problem);
     BestSolution best(host, position);
     if (best.size() == 0) {
       const BeamResult first = SolveConstructively(host, position, {});

@@ -1,4 +1,5 @@
 add_library(puzzle_api INTERFACE)
+target_link_libraries(puzzle_api INTERFACE puzzle_rules)
 puzzle_expose_headers(puzzle_api INTERFACE)
 
 # What third parties get: the one header, as find_package(Puzzle) and Puzzle::engine_api.

@@ -31,7 +31,7 @@ extern "C" {
 /* The upper bound while no solution is known and any length is welcome. */
 #define PUZZLE_NO_BOUND 0x7fffffffu
 
-/* A move is one byte: the way that the BLANK goes. The opposite of move m is 3 - m. */
+/* A move is one byte: the way that the BLANK goes, by one cell. The opposite of m is 3 - m. */
 enum { PUZZLE_UP = 0, PUZZLE_LEFT = 1, PUZZLE_RIGHT = 2, PUZZLE_DOWN = 3 };
 
 /* How a call into an engine ended. */
@@ -42,7 +42,19 @@ enum {
   PUZZLE_FAILED = 2         /* The request fails. Say why through report_error. */
 };
 
-/* Flags of a problem. */
+/* Features. Each is a flag of the problems that use it, and a capability of the engines that
+ * understand it. An engine gets no problem with a feature that it has not declared. */
+enum {
+  /* Lengths and bounds count whole slides: a run of moves in one direction counts once. */
+  PUZZLE_SLIDES = 1u << 8,
+  /* The goal has identical tiles or open cells, as the problem's `goal` says. */
+  PUZZLE_CLASSES = 1u << 9
+};
+
+/* In a problem's goal: a cell that takes any piece. */
+#define PUZZLE_OPEN 0xffffu
+
+/* The other flags of a problem. */
 enum {
   /* Another engine can use the time that you leave: return as soon as you foresee that
    * seconds_left will not suffice. You may be called again, with the bounds reached so far. */
@@ -52,7 +64,12 @@ enum {
 /* A solvable board that is not yet solved. Cells are numbered from 0 in reading order, and each
  * piece is named after the cell where it belongs, so the goal is always cells[i] == i. The blank is
  * the piece named `blank_home`. The host turns and mirrors boards so that width >= height and
- * blank_home is the least cell of its symmetry class: cell 0 for any corner. */
+ * blank_home is the least cell of its symmetry class: cell 0 for any corner.
+ *
+ * With PUZZLE_CLASSES, the board is solved when each goal[i] is cells[i] or PUZZLE_OPEN. Identical
+ * tiles share the name of the first cell that needs one, and there may be more of them than such
+ * cells. Tiles that no cell needs are all named after the first open cell. If no cell needs the
+ * blank, it may end on any open cell, and blank_home is the last of those. */
 typedef struct puzzle_problem {
   uint32_t struct_size;
   uint32_t width;  /* 1 to 100 */
@@ -60,6 +77,7 @@ typedef struct puzzle_problem {
   uint32_t blank_home;
   const uint16_t* cells; /* width * height pieces, valid until the call returns */
   uint32_t flags;
+  const uint16_t* goal; /* Like cells. Read it only with PUZZLE_CLASSES. */
 } puzzle_problem;
 
 typedef struct puzzle_host puzzle_host;
@@ -78,6 +96,9 @@ typedef struct puzzle_table {
    * It must poll; the host discards what a stopped fill leaves. */
   puzzle_status (*fill)(const void* argument, const puzzle_host* host, void* bytes);
   const void* argument; /* For fill. Must stay valid for as long as the engine is loaded. */
+  /* If this is not 0, fill gets a copy of so many bytes of `argument`, which then need not last.
+   * Only a host that sends features does this. */
+  uint64_t argument_size;
 } puzzle_table;
 
 /* How far the host goes for a table that is not in memory. */
@@ -108,19 +129,20 @@ struct puzzle_host {
    * may stand still while you are paused, so measure your speed by it and not by another clock. */
   double (*seconds_left)(const puzzle_host* host);
 
-  /* [any-worker] No solution is shorter than this. It has the parity that all solutions have. */
+  /* [any-worker] No solution is shorter than this. Without features, it has the parity that all
+   * solutions have. */
   uint32_t (*lower_bound)(const puzzle_host* host);
 
   /* [any-worker] Only solutions shorter than this are wanted: the best length known, or just past
    * the caller's limit on the length, or PUZZLE_NO_BOUND. The search ends when the bounds meet. */
   uint32_t (*upper_bound)(const puzzle_host* host);
 
-  /* [any-worker] Returns the length of the best solution known, or 0 if there is none, and copies
-   * it to `moves` if it fits `capacity`. */
+  /* [any-worker] Returns the number of moves in the best solution known, or 0 if there is none,
+   * and copies them to `moves` if they fit `capacity`. */
   uint32_t (*best_solution)(const puzzle_host* host, uint8_t* moves, uint32_t capacity);
 
-  /* [any-worker] States that you have proven that no solution is shorter than `moves`. */
-  void (*report_lower_bound)(const puzzle_host* host, uint32_t moves);
+  /* [any-worker] States that you have proven that no solution is shorter than `length`. */
+  void (*report_lower_bound)(const puzzle_host* host, uint32_t length);
 
   /* [any-worker] Offers a solution, which the host copies and replays if it is an improvement. One
    * that does not solve the board fails the request. */
@@ -148,7 +170,7 @@ struct puzzle_host {
   const void* (*table)(const puzzle_host* host, const puzzle_table* table, puzzle_table_mode mode);
 };
 
-/* What an engine can do. */
+/* What an engine can do, besides the features. */
 enum {
   PUZZLE_PROVES_SHORTEST = 1u << 0,   /* Given time and memory, it makes the bounds meet. */
   PUZZLE_IMPROVES_WITH_TIME = 1u << 1 /* It finds some solution quickly, then shorter ones. */
@@ -172,8 +194,8 @@ typedef struct puzzle_engine {
   /* [concurrent] Searches, and reports through the host, until the bounds meet or poll is false. */
   puzzle_status (*solve)(const puzzle_problem* problem, const puzzle_host* host);
 
-  /* [concurrent] May be NULL. Waits for every table that helps with boards of this size and blank's
-   * home. Here alone, the problem's cells are solved. */
+  /* [concurrent] May be NULL. Waits for every table that helps with boards of this size, goal
+   * and metric. Here alone, the problem's cells are solved. */
   puzzle_status (*prepare)(const puzzle_problem* problem, const puzzle_host* host);
 
   /* [concurrent] May be NULL. The bytes that solve must reserve to give any result on one thread.
@@ -183,7 +205,7 @@ typedef struct puzzle_engine {
   /* [concurrent] May be NULL. A short cut for judging a game, for an engine that has every board's
    * distance in a table. The `count` moves are legal. Write the exact distance of the problem's
    * board, which may be solved, and that after each move; or write nothing, and the host searches.
-   * Only PEEK at tables. */
+   * Only PEEK at tables. The problem has no features. */
   puzzle_status (*distances)(const puzzle_problem* problem, const puzzle_host* host,
                              const uint8_t* moves, uint32_t count, uint32_t* distances);
 } puzzle_engine;

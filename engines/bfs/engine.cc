@@ -6,13 +6,12 @@ namespace puzzle::flood {
 namespace {
 
 double Estimate(const puzzle_problem* problem, const puzzle_host* host) {
-  return FloodSeconds(SizeOf(*problem), LikelyLength(Host(host).LowerBound()));
+  return FloodSeconds(*problem, Host(host).LowerBound(), 1);
 }
 
 puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
-  return Guarded(host, [&] {
-    SolveByFlooding(Host(host), Position::From(*problem), [](auto&) { return Side::kStart; });
-  });
+  return Guarded(
+      host, [&] { SolveByFlooding(Host(host), *problem, [](auto&) { return Side::kStart; }); });
 }
 
 }  // namespace
@@ -23,7 +22,7 @@ const puzzle_engine puzzle_engine_entry = {
     .struct_size = sizeof(puzzle_engine),
     .name = "bfs",
     .description = "Breadth-first search from the board",
-    .capabilities = PUZZLE_PROVES_SHORTEST,
+    .capabilities = PUZZLE_PROVES_SHORTEST | puzzle::kAllFeatures,
     .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
     .estimate = puzzle::flood::Estimate,
     .solve = puzzle::flood::Solve,

@@ -7,7 +7,7 @@ namespace puzzle::flood {
 namespace {
 
 double Estimate(const puzzle_problem* problem, const puzzle_host* host) {
-  return 2 * FloodSeconds(SizeOf(*problem), LikelyLength(Host(host).LowerBound()) / 2);
+  return 2 * FloodSeconds(*problem, Host(host).LowerBound(), 0.5);
 }
 
 puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
@@ -15,8 +15,7 @@ puzzle_status Solve(const puzzle_problem* problem, const puzzle_host* host) {
     return flood.layer_size(Side::kGoal) < flood.layer_size(Side::kStart) ? Side::kGoal
                                                                           : Side::kStart;
   };
-  return Guarded(host,
-                 [&] { SolveByFlooding(Host(host), Position::From(*problem), cheaper_side); });
+  return Guarded(host, [&] { SolveByFlooding(Host(host), *problem, cheaper_side); });
 }
 
 }  // namespace
@@ -27,7 +26,7 @@ const puzzle_engine puzzle_engine_entry = {
     .struct_size = sizeof(puzzle_engine),
     .name = "bidirectional",
     .description = "Breadth-first search from both ends",
-    .capabilities = PUZZLE_PROVES_SHORTEST,
+    .capabilities = PUZZLE_PROVES_SHORTEST | puzzle::kAllFeatures,
     .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
     .estimate = puzzle::flood::Estimate,
     .solve = puzzle::flood::Solve,

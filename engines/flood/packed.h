@@ -1,6 +1,7 @@
 // Boards packed small, as keys for hash maps. Each packing offers:
 //   Key                       a small value with == and an Abseil hash
 //   Pack(position)            its key
+//   At(key, cell)             the piece on a cell
 //   Slide(key, blank, from)   the key after the tile on `from` slides into the cell `blank`
 // A key is valid for as long as its packing.
 #pragma once
@@ -42,7 +43,7 @@ class DensePacking {
     }
   };
 
-  DensePacking(const Position& /*start*/, Host /*host*/) {}
+  DensePacking(const Position& start, Host /*host*/) : blank_home_(start.blank_home) {}
 
   static Key Pack(const Position& position) {
     Word word = 0;
@@ -52,10 +53,17 @@ class DensePacking {
     return std::bit_cast<Key>(word);
   }
 
+  int At(Key key, int cell) const {
+    return static_cast<int>(key.word() >> (cell * kBits) & ((1 << kBits) - 1)) ^ blank_home_;
+  }
+
   static Key Slide(Key key, int blank, int from) {
     const Word tile = key.word() >> (from * kBits) & ((1 << kBits) - 1);
     return std::bit_cast<Key>(key.word() ^ tile << (from * kBits) ^ tile << (blank * kBits));
   }
+
+ private:
+  int blank_home_;
 };
 
 // Only the cells that differ from the start, so that a board near it is small whatever its size.
@@ -91,25 +99,22 @@ class SparsePacking {
     return {out.data() + first, static_cast<uint32_t>(out.size() - first), hash};
   }
 
+  int At(Key key, int cell) const {
+    const auto at = Find(key, cell);
+    return Holds(key, at, cell) ? *at & 0xffff : start_.cells[cell];
+  }
+
   Key Slide(Key key, int blank, int from) {
     const auto old = key.changes();
-    const auto find = [&](int cell) {
-      return std::ranges::lower_bound(old, uint32_t{1 << 16} * cell);
-    };
-    const auto holds = [&](auto at, int cell) {
-      return at != old.end() && std::cmp_equal(*at >> 16, cell);
-    };
-    const auto source = find(from);
-    const int tile = holds(source, from) ? *source & 0xffff : start_.cells[from];
-
+    const int tile = At(key, from);
     auto& out = changes_.ChunkWithRoom(old.size() + 2);
     const size_t first = out.size();
     auto rest = old.begin();
     for (const int cell : {std::min(blank, from), std::max(blank, from)}) {
-      const auto at = find(cell);
+      const auto at = Find(key, cell);
       std::copy(rest, at, std::back_inserter(out));
       rest = at;
-      if (holds(at, cell)) key.hash ^= absl::HashOf(*rest++);
+      if (Holds(key, at, cell)) key.hash ^= absl::HashOf(*rest++);
       Put(cell, cell == blank ? tile : start_.blank_home, out, key.hash);
     }
     std::copy(rest, old.end(), std::back_inserter(out));
@@ -117,6 +122,15 @@ class SparsePacking {
   }
 
  private:
+  using Change = std::span<const uint32_t>::iterator;
+
+  static Change Find(Key key, int cell) {
+    return std::ranges::lower_bound(key.changes(), uint32_t{1 << 16} * cell);
+  }
+  static bool Holds(Key key, Change at, int cell) {
+    return at != key.changes().end() && std::cmp_equal(*at >> 16, cell);
+  }
+
   void Put(int cell, int piece, BudgetVector<uint32_t>& out, uint32_t& hash) const {
     if (piece != start_.cells[cell]) hash ^= absl::HashOf(out.emplace_back(cell << 16 | piece));
   }

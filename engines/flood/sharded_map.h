@@ -34,8 +34,12 @@ class ShardedMap {
     return is_new ? nullptr : &entry->second;
   }
 
-  // `key` must be there.
-  Value At(const Key& key) const { return directory_[Index(key)]->map.at(key); }
+  // Null if `key` is not there.
+  const Value* Find(const Key& key) const {
+    const Map& map = directory_[Index(key)]->map;
+    const auto entry = map.find(key);
+    return entry == map.end() ? nullptr : &entry->second;
+  }
 
   void Prefetch(const Key& key) const { directory_[Index(key)]->map.prefetch(key); }
 

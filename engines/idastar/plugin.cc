@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engines/api/problem.h"
 #include "engines/idastar/conflict_tree.h"
 #include "engines/idastar/pattern_tree.h"
 #include "engines/idastar/solver.h"
@@ -19,7 +20,7 @@ double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) try {
   // rough fits, by a tool that is not in the repository. Boards lie within about 30 times of them.
   constexpr double kGrowthWithoutTables = 1.45, kGrowthTo16Cells = 1.26, kGrowthTo25Cells = 1.31;
   constexpr double kSetUpSeconds = 1e-5, kSlowdownOfQuickTier = 15;
-  const Position position = Position::From(*problem);
+  const Position position = PositionOf(*problem);
   std::deque<Tier>& tiers = TiersOf(*problem);
   if (position.size.height == 1) return kSetUpSeconds;
   const bool has_strong = !tiers.empty() && tiers.back().Get(Host(host), PUZZLE_TABLE_PEEK);
@@ -40,7 +41,7 @@ double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) try {
 
 puzzle_status OnSolve(const puzzle_problem* problem, const puzzle_host* host) {
   const puzzle_status status = Guarded(host, [&] {
-    Solve(Position::From(*problem), TiersOf(*problem), Host(host),
+    Solve(PositionOf(*problem), TiersOf(*problem), Host(host),
           {.may_give_up = (problem->flags & PUZZLE_MAY_GIVE_UP) != 0});
   });
   if (status != PUZZLE_OUT_OF_MEMORY || host->threads == 1) return status;
@@ -60,7 +61,7 @@ puzzle_status OnDistances(const puzzle_problem* problem, const puzzle_host* host
     if (tiers.empty() || !tiers.back().IsExact()) return;
     const auto tables = tiers.back().Get(Host(host), PUZZLE_TABLE_PEEK);
     if (!tables) return;
-    ReadDistances(Position::From(*problem), tables->views.front().table,
+    ReadDistances(PositionOf(*problem), tables->views.front().table,
                   {reinterpret_cast<const Move*>(moves), count}, distances);
   });
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bitset>
 #include <iterator>
 
 namespace puzzle {
@@ -28,6 +29,17 @@ InvalidBoard Misfit(Size size, std::span<const uint32_t> tiles, int cell) {
       cell);
 }
 
+void CheckRepeating(std::span<const uint32_t> tiles) {
+  if (const auto highest = std::ranges::max_element(tiles); *highest > kMaxTile) {
+    throw InvalidBoard(
+        fmt::format("tile {} is out of range; numbers run up to {}", *highest, kMaxTile),
+        highest - tiles.begin());
+  }
+  if (const int blanks = std::ranges::count(tiles, 0); blanks != 1) {
+    throw InvalidBoard(fmt::format("there are {} blanks; write one 0 for the blank", blanks));
+  }
+}
+
 }  // namespace
 
 Size CheckedSize(int64_t width, int64_t height) {
@@ -38,7 +50,7 @@ Size CheckedSize(int64_t width, int64_t height) {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-Board::Board(Size size, std::span<const uint32_t> tiles)
+Board::Board(Size size, std::span<const uint32_t> tiles, Numbering numbering)
     : size_(CheckedSize(size.width, size.height)) {
   const int cells = size.cells();
   if (std::ssize(tiles) != cells) {
@@ -47,10 +59,11 @@ Board::Board(Size size, std::span<const uint32_t> tiles)
                     size.ToString(), cells, tiles.size()));
   }
   tiles_.resize(cells);  // First marks the tiles seen.
-  for (int cell = 0; cell < cells; ++cell) {
+  for (int cell = 0; cell < cells && numbering == Numbering::kDistinct; ++cell) {
     if (tiles[cell] >= tiles.size() || tiles_[tiles[cell]]++ != 0) throw Misfit(size, tiles, cell);
-    if (tiles[cell] == 0) blank_ = cell;
   }
+  if (numbering == Numbering::kMayRepeat) CheckRepeating(tiles);
+  blank_ = std::ranges::find(tiles, 0) - tiles.begin();
   std::ranges::copy(tiles, tiles_.begin());
 }
 
@@ -75,11 +88,32 @@ size_t Board::Replay(std::span<const Move> moves) {
   return made;
 }
 
-std::string Board::ToString() const {
-  std::string text = size_.height == 1 ? size_.ToString() + ":" : "";
-  for (int cell = 0; cell < size_.cells(); ++cell) {
-    if (cell > 0) text += size_.Column(cell) == 0 ? '/' : ' ';
-    text += fmt::format_int(tiles_[cell]).c_str();
+std::string Board::ToString() const { return CellsToString(size_, tiles_); }
+
+bool HasRepeats(std::span<const Tile> tiles) {
+  std::bitset<kMaxTile + 1> seen;
+  for (const Tile tile : tiles) {
+    if (seen[tile]) return true;
+    seen[tile] = true;
+  }
+  return false;
+}
+
+double CountArrangements(std::vector<Tile> items) {
+  std::ranges::sort(items);
+  double count = 1;
+  for (size_t i = 1, repeats = 1; i < items.size(); ++i) {
+    repeats = items[i] == items[i - 1] ? repeats + 1 : 1;
+    count = count * (i + 1) / repeats;
+  }
+  return count;
+}
+
+std::string CellsToString(Size size, std::span<const Tile> cells) {
+  std::string text = size.height == 1 ? size.ToString() + ":" : "";
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    if (cell > 0) text += size.Column(cell) == 0 ? '/' : ' ';
+    text += cells[cell] > kMaxTile ? "*" : fmt::format_int(cells[cell]).c_str();
   }
   return text;
 }
@@ -93,10 +127,6 @@ size_t Replay(Board& board, std::span<const Move> moves, Checkpoint checkpoint) 
     if (legal < kChunk) return made;
   }
   return made + board.Replay(moves.subspan(made));
-}
-
-bool Solves(Board board, std::span<const Move> moves, const Board& goal, Checkpoint checkpoint) {
-  return Replay(board, moves, checkpoint) == moves.size() && board == goal;
 }
 
 }  // namespace puzzle

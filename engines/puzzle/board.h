@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "engines/puzzle/grid.h"
+#include "engines/puzzle/metric.h"
 
 namespace puzzle {
 
@@ -31,11 +31,18 @@ class InvalidBoard : public std::invalid_argument {
 // Throws InvalidBoard unless both sides run from 1 to kMaxSide.
 Size CheckedSize(int64_t width, int64_t height);
 
-// Always holds each of 0 to cells - 1 once. A plain value: const access is thread-safe.
+inline constexpr Tile kMaxTile = kMaxSide * kMaxSide - 1;
+
+enum class Numbering {
+  kDistinct,   // Each of 0 to cells - 1 appears once.
+  kMayRepeat,  // 0 appears once, and the tiles have any numbers up to kMaxTile.
+};
+
+// Always holds one blank. A plain value: const access is thread-safe.
 class Board {
  public:
   // Takes the tiles in reading order. Throws InvalidBoard.
-  Board(Size size, std::span<const uint32_t> tiles);
+  Board(Size size, std::span<const uint32_t> tiles, Numbering numbering = Numbering::kDistinct);
 
   Size size() const { return size_; }
   const std::vector<Tile>& tiles() const { return tiles_; }
@@ -43,6 +50,13 @@ class Board {
 
   // Makes one move. False, with nothing changed, if the blank would leave the board.
   bool Slide(Move move);
+
+  // `push` must be legal.
+  void Slide(Push push) {
+    while (push.tiles-- > 0) Slide(push.move);
+  }
+  // The tile at the far end of `push`, which must be legal.
+  Tile TileOf(Push push) const { return tiles_[blank_ + push.tiles * size_.Step(push.move)]; }
 
   // Makes moves up to the first illegal one, and returns how many it made.
   size_t Replay(std::span<const Move> moves);
@@ -58,6 +72,15 @@ class Board {
   int blank_ = 0;
 };
 
+// Whether any number appears twice. All must be at most kMaxTile.
+bool HasRepeats(std::span<const Tile> tiles);
+
+// The different orders that `items` have. It is exact up to 10^11.
+double CountArrangements(std::vector<Tile> items);
+
+// Writes cells as Board::ToString does, with * for any above kMaxTile.
+std::string CellsToString(Size size, std::span<const Tile> cells);
+
 // Long work calls this about every millisecond, so that its caller can pause it, or end it by
 // throwing.
 using Checkpoint = absl::FunctionRef<void()>;
@@ -65,9 +88,5 @@ inline void NoCheckpoint() {}
 
 // Board::Replay, for millions of moves.
 size_t Replay(Board& board, std::span<const Move> moves, Checkpoint checkpoint);
-
-// Whether every move is legal and they lead from `board` to `goal`.
-bool Solves(Board board, std::span<const Move> moves, const Board& goal,
-            Checkpoint checkpoint = NoCheckpoint);
 
 }  // namespace puzzle

@@ -4,21 +4,92 @@
 #include <utility>
 
 namespace puzzle {
+namespace {
 
-Canonical Canonicalize(const Board& board, const Board& goal) {
-  const Size size = board.size();
-  const Symmetry symmetry = std::ranges::min(Symmetry::All(), {}, [&](Symmetry candidate) {
-    return std::pair(candidate.Apply(size).height, candidate.Apply(size, goal.blank()));
+static_assert(Goal::kOpen == Position::kOpen);
+
+// Names the goal's classes as Position does, after a symmetry.
+class Naming {
+ public:
+  // `wanted(cell)` gives the class that a cell needs.
+  Naming(Size size, Symmetry symmetry, const auto& wanted) : wanted_(size.cells()) {
+    symmetry.ForEachCell(size, [&](int from, int to) { wanted_[to] = wanted(from); });
+    NameClasses();
+  }
+  Naming(const Goal& goal, Symmetry symmetry)
+      : Naming(goal.size(), symmetry, [&](int cell) { return goal.cells()[cell]; }) {}
+
+  uint16_t Piece(Tile tile_class, bool is_blank) const {
+    if (tile_class < names_.size() && names_[tile_class] != Goal::kOpen) return names_[tile_class];
+    return is_blank ? last_open_ : first_open_;
+  }
+  std::vector<uint16_t>& wanted() { return wanted_; }
+
+ private:
+  void NameClasses() {
+    names_.reserve(wanted_.size());
+    for (size_t cell = 0; cell < wanted_.size(); ++cell) {
+      const Tile wanted = wanted_[cell];
+      if (wanted == Goal::kOpen) {
+        first_open_ = std::min<uint16_t>(first_open_, last_open_ = cell);
+        continue;
+      }
+      if (wanted >= names_.size()) names_.resize(wanted + 1, Goal::kOpen);
+      wanted_[cell] = names_[wanted] = std::min<uint16_t>(names_[wanted], cell);
+    }
+  }
+
+  std::vector<uint16_t> wanted_;  // By cell.
+  std::vector<uint16_t> names_;   // By class.
+  uint16_t first_open_ = Goal::kOpen;
+  uint16_t last_open_ = 0;
+};
+
+}  // namespace
+
+Position ToPosition(const Board& board, const Goal& goal, Symmetry symmetry) {
+  Naming naming(goal, symmetry);
+  Position position{symmetry.Apply(board.size()), naming.Piece(0, true), board.tiles()};
+  symmetry.ForEachCell(board.size(), [&](int from, int to) {
+    position.cells[to] = naming.Piece(goal.ClassOf(board.tiles()[from]), from == board.blank());
   });
-  std::vector<uint16_t> home(size.cells());
-  for (int cell = 0; cell < size.cells(); ++cell) {
-    home[goal.tiles()[cell]] = symmetry.Apply(size, cell);
+  // A lone open cell is the home of the one piece that is left over.
+  const bool is_board = goal.is_board() || (std::ranges::count(goal.cells(), Goal::kOpen) < 2 &&
+                                            !HasRepeats(position.cells));
+  if (!is_board) position.goal = std::move(naming.wanted());
+  return position;
+}
+
+Position Transposed(const Position& position) {
+  constexpr Symmetry kTranspose{.transpose = true};
+  Naming naming(position.size, kTranspose, [&](int cell) { return position.Wanted(cell); });
+  Position result{kTranspose.Apply(position.size), naming.Piece(position.blank_home, true),
+                  position.cells};
+  kTranspose.ForEachCell(position.size, [&](int from, int to) {
+    const uint16_t piece = position.cells[from];
+    result.cells[to] = naming.Piece(piece, piece == position.blank_home);
+  });
+  if (position.has_classes()) result.goal = std::move(naming.wanted());
+  return result;
+}
+
+Canonical Canonicalize(const Board& board, const Goal& goal) {
+  const Size size = board.size();
+  const auto order = [&](Symmetry symmetry) {
+    return std::pair(symmetry.Apply(size).height,
+                     goal.blank_home() ? symmetry.Apply(size, *goal.blank_home()) : 0);
+  };
+  Symmetry best = std::ranges::min(Symmetry::All(), {}, order);
+  // The classes settle a tie.
+  std::vector<uint16_t> least;
+  for (const Symmetry symmetry : Symmetry::All()) {
+    if (goal.is_board() || order(symmetry) != order(best)) continue;
+    Naming naming(goal, symmetry);
+    if (!least.empty() && naming.wanted() >= least) continue;
+    least = std::move(naming.wanted());
+    best = symmetry;
   }
-  Position position{symmetry.Apply(size), home[0], std::vector<uint16_t>(size.cells())};
-  for (int cell = 0; cell < size.cells(); ++cell) {
-    position.cells[home[goal.tiles()[cell]]] = home[board.tiles()[cell]];
-  }
-  return {std::move(position), symmetry};
+  return {ToPosition(board, goal, best), best};
 }
 
 }  // namespace puzzle

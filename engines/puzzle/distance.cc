@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engines/puzzle/canonical.h"
+
 namespace puzzle {
 namespace {
 
@@ -22,15 +24,79 @@ int Conflicts(const Position& position, int first, int step, int count, Belongs 
   return residents - static_cast<int>(end - tails.data());
 }
 
+AxisMoves ManhattanMoves(const Position& position) {
+  const Size size = position.size;
+  AxisMoves moves;
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    const int tile = position.cells[cell];
+    if (tile == position.blank_home) continue;
+    moves.horizontal += std::abs(size.Column(cell) - size.Column(tile));
+    moves.vertical += std::abs(size.Row(cell) - size.Row(tile));
+  }
+  return moves;
+}
+
+AxisMoves ConflictMoves(const Position& position) {
+  AxisMoves moves = ManhattanMoves(position);
+  for (int y = 0; y < position.size.height; ++y) moves.vertical += 2 * RowConflicts(position, y);
+  for (int x = 0; x < position.size.width; ++x)
+    moves.horizontal += 2 * ColumnConflicts(position, x);
+  return moves;
+}
+
+// The moves along the columns that the tiles need. If a class has fewer tiles than cells on one
+// side of a line between two rows, the tiles that it lacks must cross that line.
+int VerticalMoves(const Position& position) {
+  std::vector<int> spare(position.cells.size());
+  for (const uint16_t piece : SparePieces(position)) ++spare[piece];
+  std::vector<int> excess(position.cells.size());  // By piece: its tiles less its cells, so far.
+  int crossing = 0;
+  const auto add = [&](int piece, int change) {
+    if (piece == position.blank_home || piece == Position::kOpen) return;
+    const auto lacking = [&] {
+      return std::max({-excess[piece], excess[piece] - spare[piece], 0});
+    };
+    crossing -= lacking();
+    excess[piece] += change;
+    crossing += lacking();
+  };
+  int moves = 0;
+  for (int cell = 0; cell < position.size.cells(); moves += crossing) {
+    for (const int end = cell + position.size.width; cell < end; ++cell) {
+      add(position.cells[cell], 1);
+      add(position.goal[cell], -1);
+    }
+  }
+  return moves;
+}
+
+int ClassBound(const Position& position, Metric metric) {
+  const Size size = position.size;
+  const int least =
+      LeastLength(metric, size, {VerticalMoves(Transposed(position)), VerticalMoves(position)});
+  // A tile must also enter each cell that lacks its own, and a move serves at most a line of them.
+  int wrong = 0;
+  for (int cell = 0; cell < size.cells(); ++cell)
+    wrong += !position.Accepts(cell, position.cells[cell]);
+  const bool is_blank_away =
+      !position.Accepts(position.blank_home, position.cells[position.blank_home]);
+  const int per_move =
+      metric == Metric::kTiles ? 1 : std::max({size.width - 1, size.height - 1, 1});
+  const int bound =
+      std::max({least, (wrong - is_blank_away + per_move - 1) / per_move, std::min(wrong, 1)});
+  if (metric != Metric::kTiles || position.has_free_blank()) return bound;
+  return bound + (bound + size.Distance(position.FindBlank(), position.blank_home)) % 2;
+}
+
 }  // namespace
 
+int LowerBound(const Position& position, Metric metric) {
+  if (position.has_classes()) return ClassBound(position, metric);
+  return LeastLength(metric, position.size, ConflictMoves(position));
+}
+
 int ManhattanDistance(const Position& position) {
-  int sum = 0;
-  for (int cell = 0; cell < position.size.cells(); ++cell) {
-    const int tile = position.cells[cell];
-    if (tile != position.blank_home) sum += position.size.Distance(cell, tile);
-  }
-  return sum;
+  return LeastLength(Metric::kTiles, position.size, ManhattanMoves(position));
 }
 
 int RowConflicts(const Position& position, int row) {
@@ -47,12 +113,7 @@ int ColumnConflicts(const Position& position, int column) {
 }
 
 int LinearConflictDistance(const Position& position) {
-  int conflicts = 0;
-  for (int row = 0; row < position.size.height; ++row) conflicts += RowConflicts(position, row);
-  for (int column = 0; column < position.size.width; ++column) {
-    conflicts += ColumnConflicts(position, column);
-  }
-  return ManhattanDistance(position) + 2 * conflicts;
+  return LeastLength(Metric::kTiles, position.size, ConflictMoves(position));
 }
 
 }  // namespace puzzle

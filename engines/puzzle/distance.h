@@ -1,9 +1,15 @@
-// Lower bounds on a solution's length that need no table. Each has the parity of all solutions.
+// Lower bounds on a solution's length that need no table.
 #pragma once
 
+#include "engines/puzzle/metric.h"
 #include "engines/puzzle/position.h"
 
 namespace puzzle {
+
+// For any goal. Where all solutions have one parity, so has the bound.
+int LowerBound(const Position& position, Metric metric);
+
+// The rest count single tiles, and need a goal that is a board.
 
 // The sum of each tile's distance from its home.
 int ManhattanDistance(const Position& position);

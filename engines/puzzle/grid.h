@@ -129,6 +129,15 @@ struct Symmetry {
     return transpose ? column * size.height + row : row * size.width + column;
   }
 
+  // Calls use(cell, Apply(size, cell)) for each cell, without a division.
+  void ForEachCell(Size size, const auto& use) const {
+    const int across = (flip_columns ? -1 : 1) * (transpose ? size.height : 1);
+    const int down = (flip_rows ? -1 : 1) * (transpose ? 1 : size.width);
+    for (int cell = 0, start = Apply(size, 0); cell < size.cells(); start += down) {
+      for (int column = 0; column < size.width; ++column) use(cell++, start + column * across);
+    }
+  }
+
   constexpr Move Apply(Move move) const {
     if (IsVertical(move) ? flip_rows : flip_columns) move = Opposite(move);
     return transpose ? static_cast<Move>(static_cast<int>(move) ^ 1) : move;

@@ -94,25 +94,40 @@ void CheckCount(size_t moves) {
   if (moves > kMaxMoves) throw InvalidMoves(fmt::format("there are more than {} moves", kMaxMoves));
 }
 
-Play PlayNumbers(const Board& board, Cursor cursor) {
+// The push whose far tile is `tile`. Throws InvalidMoves if there are several.
+std::optional<Push> FindPush(const Board& board, Metric metric, uint32_t tile) {
+  std::optional<Push> found;
+  ForEachPush(metric, board.size(), board.blank(), [&](Push push) {
+    if (board.TileOf(push) != tile) return;
+    if (!std::exchange(found, push)) return;
+    throw InvalidMoves(
+        fmt::format("two tiles numbered {} could slide; give the moves as directions", tile));
+  });
+  return found;
+}
+
+std::string WhyNoPush(const Board& board, Metric metric, uint32_t tile) {
+  if (tile == 0 || std::ranges::count(board.tiles(), tile) == 0) {
+    return fmt::format("there is no tile {}", tile);
+  }
+  return fmt::format("tile {} is not {}", tile,
+                     metric == Metric::kTiles ? "next to the blank" : "in line with the blank");
+}
+
+Play PlayNumbers(const Board& board, Metric metric, Cursor cursor) {
   Play play{Notation::kNumbers, {}, board};
-  Board& now = play.reached;
   for (size_t count = 1; cursor.Advance(); ++count) {
-    CheckCount(count);
+    CheckCount(std::max(count, play.moves.size()));
     const uint32_t tile = cursor.Number();
     if (!play.illegal.empty()) continue;  // The rest must still be readable.
-    const auto* move = std::ranges::find_if(kMoves, [&](Move candidate) {
-      const int cell = now.size().Neighbor(now.blank(), candidate);
-      return cell >= 0 && now.tiles()[cell] == tile;
-    });
-    if (move != kMoves.end()) {
-      now.Slide(play.moves.emplace_back(*move));
-    } else if (tile == 0 || tile >= now.tiles().size()) {
-      play.illegal = fmt::format("there is no tile {}", tile);
+    if (const std::optional<Push> push = FindPush(play.reached, metric, tile)) {
+      play.reached.Slide(*push);
+      play.moves.insert(play.moves.end(), push->tiles, push->move);
     } else {
-      play.illegal = fmt::format("tile {} is not next to the blank", tile);
+      play.illegal = WhyNoPush(play.reached, metric, tile);
     }
   }
+  CheckCount(play.moves.size());
   return play;
 }
 
@@ -148,10 +163,10 @@ Play PlayLetters(const Board& board, Moves letters, Notation notation, Checkpoin
 }  // namespace
 
 Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation,
-               Checkpoint checkpoint) {
+               Metric metric, Checkpoint checkpoint) {
   Cursor cursor(text, checkpoint);
   if (!notation && (!cursor.Advance() || cursor.AtDigit())) notation = Notation::kNumbers;
-  if (notation == Notation::kNumbers) return PlayNumbers(board, cursor);
+  if (notation == Notation::kNumbers) return PlayNumbers(board, metric, cursor);
   Moves letters = ReadLetters(cursor);
   if (notation) return PlayLetters(board, std::move(letters), *notation, checkpoint);
 
@@ -168,26 +183,22 @@ Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation
       "; give the notation: blank or tile");
 }
 
-std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation) {
+std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation, Metric metric) {
   std::string text;
-  for (const Move move : moves) {
-    if (notation != Notation::kNumbers) {
-      text += Letter(notation == Notation::kBlank ? move : Opposite(move));
-      continue;
+  const auto append = [&](const fmt::format_int& number) {
+    text.append(number.data(), number.size());
+  };
+  for (const Push push : Pushes(metric, moves)) {
+    if (notation == Notation::kNumbers) {
+      if (!text.empty()) text += ' ';
+      append(fmt::format_int(board.TileOf(push)));
+      board.Slide(push);
+    } else {
+      text += Letter(notation == Notation::kBlank ? push.move : Opposite(push.move));
+      if (push.tiles > 1) append(fmt::format_int(push.tiles));
     }
-    const int cell = board.blank();
-    board.Slide(move);
-    if (!text.empty()) text += ' ';
-    const fmt::format_int tile(board.tiles()[cell]);
-    text.append(tile.data(), tile.size());
   }
   return text;
-}
-
-size_t CountSlides(std::span<const Move> moves) {
-  size_t slides = 0;
-  for (size_t i = 0; i < moves.size(); ++i) slides += i == 0 || moves[i] != moves[i - 1];
-  return slides;
 }
 
 }  // namespace puzzle

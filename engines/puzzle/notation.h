@@ -43,15 +43,15 @@ struct Play {
 
 // Reads tile numbers, or directions: letters or words in either case, or else arrows, each with an
 // optional count ("R3" is "RRR"). White space, commas, semicolons, brackets and quotes only
-// separate. Without a notation, directions must be legal in exactly one meaning. Throws
-// InvalidMoves; an illegal move is a result, not an error.
+// separate. Without a notation, directions must be legal in exactly one meaning. A number names the
+// far tile of one of the metric's pushes. Throws InvalidMoves; an illegal move is a result, not an
+// error.
 Play ReadMoves(const Board& board, std::string_view text, std::optional<Notation> notation,
-               Checkpoint checkpoint = NoCheckpoint);
+               Metric metric = Metric::kTiles, Checkpoint checkpoint = NoCheckpoint);
 
-// The moves must be legal.
-std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation);
-
-// The length in whole slides: a run in one direction counts once.
-size_t CountSlides(std::span<const Move> moves);
+// Writes one number, or one letter with its count, for each of the metric's pushes: "R3D2L". The
+// moves must be legal.
+std::string WriteMoves(Board board, std::span<const Move> moves, Notation notation,
+                       Metric metric = Metric::kTiles);
 
 }  // namespace puzzle

@@ -1,6 +1,8 @@
 // A board as engines see it, with the goal folded into the names of its pieces.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -10,37 +12,23 @@
 
 namespace puzzle {
 
-// The size in the plugin ABI's puzzle_problem, which the rules do not otherwise know.
-template <typename Problem>
-Size SizeOf(const Problem& problem) {
-  return {static_cast<int>(problem.width), static_cast<int>(problem.height)};
-}
-
-// Each piece is named after the cell where it belongs, so the goal is cells[i] == i, and the blank
-// is the piece named `blank_home`.
+// Each piece is named after the first cell that needs it, and the blank is the piece named
+// `blank_home`. If the goal is a board, it is therefore cells[i] == i. Tiles that no cell needs are
+// all named after the first open cell, and a blank that no cell needs after the last.
 struct Position {
+  static constexpr uint16_t kOpen = 0xffff;
+
   Size size;
   int blank_home = 0;
   std::vector<uint16_t> cells;
+  // The piece that each cell needs, or kOpen. It is empty if the goal is a board.
+  std::vector<uint16_t> goal;
 
-  // From a puzzle_problem.
-  template <typename Problem>
-  static Position From(const Problem& problem) {
-    const Size size = SizeOf(problem);
-    return {size, static_cast<int>(problem.blank_home),
-            std::vector<uint16_t>(problem.cells, problem.cells + size.cells())};
-  }
-
-  // The reverse. The result points into this position.
-  template <typename Problem>
-  Problem To(uint32_t flags = 0) const {
-    return {sizeof(Problem),
-            static_cast<uint32_t>(size.width),
-            static_cast<uint32_t>(size.height),
-            static_cast<uint32_t>(blank_home),
-            cells.data(),
-            flags};
-  }
+  bool has_classes() const { return !goal.empty(); }
+  int Wanted(int cell) const { return has_classes() ? goal[cell] : cell; }
+  bool Accepts(int cell, int piece) const { return Wanted(cell) == piece || Wanted(cell) == kOpen; }
+  // Whether the blank may end on any open cell, and not only on `blank_home`.
+  bool has_free_blank() const { return Wanted(blank_home) == kOpen; }
 
   // The blank's cell. Linear time.
   int FindBlank() const { return std::ranges::find(cells, blank_home) - cells.begin(); }
@@ -53,5 +41,19 @@ inline Position SolvedPosition(Size size, int blank_home) {
   std::iota(position.cells.begin(), position.cells.end(), 0);
   return position;
 }
+
+// Whether any moves solve it. Linear time, but quadratic on a single row or column.
+bool IsSolvable(Position position);
+
+// The pieces that are left for the open cells, in order. The goal must have classes.
+std::vector<uint16_t> SparePieces(const Position& position);
+
+// Calls `use` with each solved position that has the pieces of `position`, until it returns false.
+// Returns whether there were no more. Some of them may be out of the position's reach.
+bool ForEachSolved(Position position, absl::FunctionRef<bool(const Position&)> use);
+
+// On a single row or column, where tiles cannot pass each other: the moves to the nearest solved
+// position, or nothing if none can be reached.
+std::optional<Moves> SolveLine(const Position& position);
 
 }  // namespace puzzle

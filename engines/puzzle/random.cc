@@ -4,8 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "engines/puzzle/goal.h"
-
 namespace puzzle {
 
 uint64_t Random::Below(uint64_t count) {
@@ -15,21 +13,22 @@ uint64_t Random::Below(uint64_t count) {
   return draw % count;
 }
 
-Board RandomBoard(const Board& goal, Random& random) {
+Board RandomBoard(const Goal& goal, Random& random) {
   const Size size = goal.size();
-  std::vector<uint32_t> tiles(goal.tiles().begin(), goal.tiles().end());
+  const Board example = goal.Example();
+  std::vector<uint32_t> tiles(example.tiles().begin(), example.tiles().end());
   if (size.width == 1 || size.height == 1) {
-    tiles.erase(tiles.begin() + goal.blank());
+    tiles.erase(tiles.begin() + example.blank());
     tiles.insert(tiles.begin() + random.Below(size.cells()), 0);
-    return {size, tiles};
+    return {size, tiles, Numbering::kMayRepeat};
   }
-  for (size_t i = tiles.size(); i > 1; --i) std::swap(tiles[i - 1], tiles[random.Below(i)]);
-  Board board(size, tiles);
+  random.Shuffle(tiles);
+  Board board(size, tiles, Numbering::kMayRepeat);
   if (IsSolvable(board, goal)) return board;
   // Swapping two tiles pairs each unsolvable board with one solvable board.
   const int first = board.blank() < 2 ? 2 : 0;
   std::swap(tiles[first], tiles[first + 1]);
-  return {size, tiles};
+  return {size, tiles, Numbering::kMayRepeat};
 }
 
 Board RandomWalk(Board board, int moves, Random& random) {

@@ -18,7 +18,8 @@ using ::testing::ThrowsMessage;
 class Abi : public testing::Test {
  protected:
   Answer Solve(const char* engine, const char* board) {
-    const Question question{ParseBoard(board), MakeGoal({3, 3}), runtime_.registry.Find(engine)};
+    const Question question{ParseBoard(board),
+                            {SolvedBoard({3, 3}), runtime_.registry.Find(engine)}};
     return RunAsJob(context_, [&] { return Search(context_, question).Run(); });
   }
 
@@ -34,7 +35,7 @@ TEST_F(Abi, PluginsBuiltAgainstTheReleasedHeaderWork) {
     EXPECT_EQ(engine.distances, nullptr);
   }
   EXPECT_EQ(Solve("deepening", "3 1 2/4 5 6/7 8 0").length(), 16);
-  const auto prepare = [&] { return Prepare(context_, MakeGoal({3, 3}), nullptr, [](auto) {}); };
+  const auto prepare = [&] { return Prepare(context_, {SolvedBoard({3, 3})}, [](auto) {}); };
   EXPECT_EQ(RunAsJob(context_, prepare).at(0).key, "released.v1");
   EXPECT_EQ(Solve("released", "1 2 3/4 5 0/7 8 6").solution->moves, Moves{Move::kDown});
   EXPECT_THAT([&] { Solve("released", "3 1 2/4 5 6/7 8 0"); },

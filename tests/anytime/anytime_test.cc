@@ -37,7 +37,7 @@ bool Reaches(const Board& board, const Board& goal, int moves, uint64_t polls,
 
 uint64_t MinMemory(const Board& goal) {
   const Position position = Canonicalize(goal, goal).position;
-  const auto problem = position.To<puzzle_problem>();
+  const auto problem = ToProblem(position, Metric::kTiles);
   return LoadEngine("anytime").min_memory(&problem);
 }
 
@@ -57,7 +57,7 @@ TEST(Anytime, FindsAFirstSolutionOnEveryShapeAndGoal) {
   for (int width = 1; width <= 12; ++width) {
     for (int height = 1; height <= 12; ++height) {
       for (int round = 0; round < 10; ++round) {
-        const Board goal = RandomBoard(MakeGoal({width, height}), random);
+        const Board goal = RandomBoard(SolvedBoard({width, height}), random);
         const Board board = RandomBoard(goal, random);
         const Size canonical{std::max(width, height), std::min(width, height)};
         EXPECT_LE(FirstLength(board, goal), MaxFirstLength(canonical)) << board.ToString();
@@ -71,7 +71,7 @@ TEST(Anytime, ShortensItOnEveryShapeAndGoal) {
   for (int width = 3; width <= 12; ++width) {
     for (int height = 2; height <= 12; ++height) {
       if (width * height < 16) continue;
-      const Board goal = RandomBoard(MakeGoal({width, height}), random);
+      const Board goal = RandomBoard(SolvedBoard({width, height}), random);
       const Board board = RandomBoard(goal, random);
       EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) - 2, 5000)) << board.ToString();
     }
@@ -81,14 +81,14 @@ TEST(Anytime, ShortensItOnEveryShapeAndGoal) {
 TEST(Anytime, ShortensLongThinBoards) {
   Random random(3);
   for (const Size size : {Size{100, 2}, {2, 37}, {3, 50}, {60, 5}}) {
-    const Board goal = RandomBoard(MakeGoal(size), random);
+    const Board goal = RandomBoard(SolvedBoard(size), random);
     const Board board = RandomBoard(goal, random);
     EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) * 9 / 10, 20000)) << size.ToString();
   }
 }
 
 TEST(Anytime, SlidesASingleLineStraightHome) {
-  const Board goal = MakeGoal({1, 100});
+  const Board goal = SolvedBoard({1, 100});
   Board board = goal;
   board.Replay(Moves(73, Move::kUp));
   EXPECT_EQ(Length(board, goal, {}), 73);
@@ -106,28 +106,28 @@ TEST(Anytime, EndsOnTheShortestSolutionOfATinyBoardWithoutALimit) {
 
 TEST(Anytime, ClaimsNoLowerBound) {
   TestHost host;
-  host.Solve(LoadEngine("anytime"), ParseBoard("8 6 7/2 5 4/3 0 1"), MakeGoal({3, 3}));
+  host.Solve(LoadEngine("anytime"), ParseBoard("8 6 7/2 5 4/3 0 1"), SolvedBoard({3, 3}));
   EXPECT_EQ(host.solution()->size(), 31);
   EXPECT_EQ(host.proven_length(), -1);
 }
 
 TEST(Anytime, UndoesAShortScrambleOfALargeBoard) {
   Random random(4);
-  const Board goal = RandomBoard(MakeGoal({40, 40}), random);
+  const Board goal = RandomBoard(SolvedBoard({40, 40}), random);
   EXPECT_TRUE(Reaches(RandomWalk(goal, 60, random), goal, 60, 5000));
 }
 
 TEST(Anytime, BeatsTheLengthsThatItPromises) {
   Random random(5);
   for (const auto& [side, moves] : {std::pair{10, 1000}, {20, 10'400}, {40, 83'200}}) {
-    const Board goal = MakeGoal({side, side});
+    const Board goal = SolvedBoard({side, side});
     EXPECT_TRUE(Reaches(RandomBoard(goal, random), goal, moves, 20000)) << side;
   }
 }
 
 TEST(Anytime, KeepsTheLargestBoardsWithinAReply) {
   Random random(6);
-  const Board goal = MakeGoal({100, 100});
+  const Board goal = SolvedBoard({100, 100});
   const Board turned = Rearranged(goal, [](int x, int y) { return 9999 - 100 * y - x; });
   const Board shifted =
       Rearranged(goal, [](int x, int y) { return (y + 50) % 100 * 100 + (x + 50) % 100; });
@@ -140,7 +140,7 @@ TEST(Anytime, KeepsTheLargestBoardsWithinAReply) {
 TEST(Anytime, StopsAtAnyPoll) {
   Random random(7);
   for (const auto& [side, last, step] : {std::array{5, 50, 1}, {13, 380, 13}}) {
-    const Board goal = MakeGoal({side, side});
+    const Board goal = SolvedBoard({side, side});
     const Board board = RandomBoard(goal, random);
     int shortest = INT_MAX;
     for (uint64_t polls = 0; polls < static_cast<uint64_t>(last); polls += step) {
@@ -158,7 +158,7 @@ TEST(Anytime, StopsAtAnyPoll) {
 TEST(Anytime, ReportsAFirstSolutionWhenNoBeamFitsInMemory) {
   Random random(8);
   for (const int side : {6, 14}) {
-    const Board goal = MakeGoal({side, side});
+    const Board goal = SolvedBoard({side, side});
     const Board board = RandomBoard(goal, random);
     const int first = FirstLength(board, goal);
     TestHost host({.memory_bytes = MinMemory(goal) / 3});
@@ -170,7 +170,7 @@ TEST(Anytime, ReportsAFirstSolutionWhenNoBeamFitsInMemory) {
 
 TEST(Anytime, ReservesTheMemoryOfItsFirstSolution) {
   Random random(12);
-  const Board goal = MakeGoal({100, 100});
+  const Board goal = SolvedBoard({100, 100});
   TestHost host({.memory_bytes = 2 << 20});  // The solution has 2.6 million moves.
   EXPECT_EQ(host.Solve(LoadEngine("anytime"), RandomBoard(goal, random), goal),
             PUZZLE_OUT_OF_MEMORY);
@@ -180,7 +180,7 @@ TEST(Anytime, ReservesTheMemoryOfItsFirstSolution) {
 TEST(Anytime, ShortensItsFirstSolutionWithinMinMemory) {
   Random random(13);
   for (const Size size : {Size{4, 4}, {10, 10}, {11, 11}, {14, 14}, {100, 2}, {60, 5}, {40, 40}}) {
-    const Board goal = RandomBoard(MakeGoal(size), random);
+    const Board goal = RandomBoard(SolvedBoard(size), random);
     const Board board = RandomBoard(goal, random);
     EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) * 9 / 10, 20000, MinMemory(goal)))
         << size.ToString();
@@ -189,19 +189,19 @@ TEST(Anytime, ShortensItsFirstSolutionWithinMinMemory) {
 
 TEST(Anytime, RunsABeamOnTheLargestBoardWithinMinMemory) {
   Random random(14);
-  const Board goal = MakeGoal({100, 100});
+  const Board goal = SolvedBoard({100, 100});
   // The first solution takes a poll for each tile, and a beam takes the rest.
   for (const int threads : {1, 4}) {
     Length(RandomBoard(goal, random), goal,
            {.threads = threads, .polls = 10'500, .memory_bytes = MinMemory(goal)});
   }
   EXPECT_LT(MinMemory(goal), 11 << 20);
-  EXPECT_LT(MinMemory(MakeGoal({20, 20})), 1 << 19);
+  EXPECT_LT(MinMemory(SolvedBoard({20, 20})), 1 << 19);
 }
 
 TEST(Anytime, ReturnsWhenMemoryAllowsNoWiderBeam) {
   Random random(9);
-  const Board goal = MakeGoal({5, 5});
+  const Board goal = SolvedBoard({5, 5});
   TestHost host({.polls = 100'000, .memory_bytes = 100'000});
   host.Solve(LoadEngine("anytime"), RandomBoard(goal, random), goal);
   EXPECT_LT(host.polls(), 100'000);
@@ -210,15 +210,15 @@ TEST(Anytime, ReturnsWhenMemoryAllowsNoWiderBeam) {
 TEST(Anytime, WorksOnManyThreads) {
   Random random(10);
   for (const int side : {5, 16}) {
-    const Board goal = MakeGoal({side, side});
+    const Board goal = SolvedBoard({side, side});
     const Board board = RandomBoard(goal, random);
     EXPECT_LT(Length(board, goal, {.threads = 3, .polls = 700}), FirstLength(board, goal) * 2 / 3);
   }
 }
 
 TEST(Anytime, EstimatesSomeTimeThatGrowsWithTheBoard) {
-  const Board small = MakeGoal({2, 1});
-  const Board large = MakeGoal({100, 100});
+  const Board small = SolvedBoard({2, 1});
+  const Board large = SolvedBoard({100, 100});
   const double least = TestHost().Estimate(LoadEngine("anytime"), small, small);
   EXPECT_GT(least, 0);
   EXPECT_GT(TestHost().Estimate(LoadEngine("anytime"), large, large), least);

@@ -15,7 +15,7 @@ namespace puzzle::anytime {
 namespace {
 
 Position RandomPosition(Size size, Random& random) {
-  const Board goal = RandomBoard(MakeGoal(size), random);
+  const Board goal = RandomBoard(SolvedBoard(size), random);
   return Canonicalize(RandomBoard(goal, random), goal).position;
 }
 

@@ -54,7 +54,7 @@ Requests Uniform(int side, int count, const std::string& engine = "") {
   Random random(side);
   Requests requests(count);
   for (auto& request : requests)
-    request = RequestFor(RandomBoard(MakeGoal({side, side}), random), engine);
+    request = RequestFor(RandomBoard(SolvedBoard({side, side}), random), engine);
   return requests;
 }
 
@@ -181,7 +181,7 @@ void Features(Stub& daemon) {
   Random random(5);
   double solve = 0, hint = 0, analysis = 0;
   for (int i = 0; i < kBoards; ++i) {
-    const Board board = RandomBoard(MakeGoal({4, 4}), random);
+    const Board board = RandomBoard(SolvedBoard({4, 4}), random);
     solve += TimeSolve(daemon, RequestFor(board));
     hint += Seconds([&] { Call(daemon, &Stub::Hint, RequestFor<v1::HintRequest>(board)); });
   }
@@ -189,7 +189,7 @@ void Features(Stub& daemon) {
   random = Random(5);
   Random strays(6);
   for (int i = 0; i < kBoards; ++i) {
-    const auto game = Game(daemon, RandomBoard(MakeGoal({4, 4}), random), strays);
+    const auto game = Game(daemon, RandomBoard(SolvedBoard({4, 4}), random), strays);
     analysis += Seconds([&] {
       const auto reply = Call(daemon, &Stub::Verify, game);
       Require(reply.solved() && reply.analysis().unjudged_moves() == 0, "a game was not analysed");
@@ -339,7 +339,8 @@ void Flood(Stub& daemon, const std::string& address) {
       const Crowd crowd(address, method, request, kCallers);
       for (double spent = 0; spent < kSeconds;) {
         spent += Seconds([&] {
-          times.push_back(TimeSolve(daemon, RequestFor(RandomWalk(MakeGoal({4, 4}), 30, random))));
+          times.push_back(
+              TimeSolve(daemon, RequestFor(RandomWalk(SolvedBoard({4, 4}), 30, random))));
           std::this_thread::sleep_for(std::chrono::milliseconds(3));
         });
       }
@@ -361,7 +362,7 @@ void Flood(Stub& daemon, const std::string& address) {
     while (count-- > 0) whole += text;
     return whole;
   };
-  const Board largest = MakeGoal({100, 100});
+  const Board largest = SolvedBoard({100, 100});
   run("3x3", "Solve", Uniform(3, 1)[0]);
   run("4x4", "Solve", Uniform(4, 1)[0]);
   run("4x4 by bfs for 5 ms", "Solve", limited(Uniform(4, 1, "bfs")[0], 0.005));
@@ -373,7 +374,8 @@ void Flood(Stub& daemon, const std::string& address) {
   v1::SolveRequest known = RequestFor(largest);
   known.set_known_blank_moves(repeated("LR", 1'990'000));
   run("4 MB of known moves", "Solve", known);
-  run("hints on 7x7", "Hint", RequestFor<v1::HintRequest>(RandomBoard(MakeGoal({7, 7}), random)));
+  run("hints on 7x7", "Hint",
+      RequestFor<v1::HintRequest>(RandomBoard(SolvedBoard({7, 7}), random)));
   auto verify = RequestFor<v1::VerifyRequest>(largest);
   verify.set_moves(repeated("L99R99", 20'000));
   run("verifies of 120 KB", "Verify", verify);

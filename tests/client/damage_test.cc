@@ -66,7 +66,7 @@ Sample Write(const Form& form, Random& random, bool is_large) {
   const int width = 3 + random.Below(is_large ? kMaxSide - 2 : 7);
   const Size size(width, form.needs_square ? width : 3 + random.Below(7));
   // Boards near their goal are the hard case: their first rows are boards themselves.
-  const Board goal = MakeGoal(size, static_cast<StandardGoal>(random.Below(3)));
+  const Board goal = SolvedBoard(size, static_cast<StandardGoal>(random.Below(3)));
   Sample sample{form.opening};
   for (int i = 1; i <= 8; ++i) {
     const Board board =

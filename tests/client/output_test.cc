@@ -35,15 +35,18 @@ TEST(Words, KeepsTextAsText) {
 
 TEST(Svg, SlidesATileFromItsCellToTheBlanks) {
   const Board board({2, 2}, std::vector<uint32_t>{1, 2, 0, 3});
-  const std::string svg = AnimateSvg(board, Moves{Move::kRight}, 1, "1 move");
+  const std::string svg =
+      AnimateSvg(board, std::vector<Push>{{Move::kRight}}, SolvedBoard({2, 2}), 1, "1 move");
   EXPECT_THAT(svg,
               testing::ContainsRegex(R"(@keyframes t3\{37.50%\{transform:translate\(64px,64px\))"
                                      R"([^%]*57.50%\{transform:translate\(0px,64px\))"));
-  EXPECT_THAT(svg, testing::Not(testing::HasSubstr("@keyframes t1")));
+  EXPECT_THAT(svg, testing::Not(testing::HasSubstr("@keyframes t0")));
 }
 
 TEST(Svg, RefusesMoreMovesThanABrowserPlays) {
-  EXPECT_THROW(AnimateSvg(MakeGoal({2, 2}), Moves(kMaxSvgMoves + 1), 1, ""), UsageError);
+  EXPECT_THROW(AnimateSvg(SolvedBoard({2, 2}), std::vector<Push>(kMaxSvgMoves + 1),
+                          SolvedBoard({2, 2}), 1, ""),
+               UsageError);
 }
 
 }  // namespace

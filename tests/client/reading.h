@@ -47,7 +47,7 @@ inline Results Show(const Reading& reading) {
     std::string& shown = results.emplace_back(
         record.board ? record.board->ToString() : fmt::format("{}: {}", record.line, record.fault));
     if (!record.board || !record.goal) continue;
-    const Board* goal = std::get_if<Board>(&*record.goal);
+    const Goal* goal = std::get_if<Goal>(&*record.goal);
     shown += " to ";
     shown += goal != nullptr ? goal->ToString()
                              : kGoalNames[static_cast<int>(std::get<StandardGoal>(*record.goal))];

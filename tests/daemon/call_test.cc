@@ -136,7 +136,7 @@ class Calls : public CoreTest {
   }
 
   v1::SolveBatchRequest Endless() {
-    auto message = Ask(RandomBoard(MakeGoal({7, 7}), random_), "idastar");
+    auto message = Ask(RandomBoard(SolvedBoard({7, 7}), random_), "idastar");
     message.mutable_request()->mutable_limits()->set_seconds(kForever);
     return message;
   }
@@ -155,7 +155,7 @@ TEST_F(Calls, BatchesOnManyThreadsKeepTheirOrder) {
       Client client(*service_, "SolveBatch");
       std::vector<Board> boards;
       for (int i = 0; i < 400; ++i) {
-        boards.push_back(RandomWalk(MakeGoal({3 + i % 3, 3}), 1 + i % 14, random));
+        boards.push_back(RandomWalk(SolvedBoard({3 + i % 3, 3}), 1 + i % 14, random));
         client.Send(Ask(boards.back(), i % 2 == 0 ? "bidirectional" : ""));
       }
       EXPECT_EQ(client.Finish(), "OK");
@@ -163,7 +163,7 @@ TEST_F(Calls, BatchesOnManyThreadsKeepTheirOrder) {
       ASSERT_EQ(replies.size(), boards.size());
       for (size_t i = 0; i < boards.size(); ++i) {
         const Moves moves = ParseLetters(replies[i].response().blank_moves());
-        EXPECT_TRUE(Solves(boards[i], moves, MakeGoal(boards[i].size())));
+        EXPECT_TRUE(Solves(boards[i], moves, SolvedBoard(boards[i].size())));
       }
     });
   }
@@ -173,9 +173,9 @@ TEST_F(Calls, BatchesOnManyThreadsKeepTheirOrder) {
 
 TEST_F(Calls, AMessageThatCannotBeParsedFailsInItsPlace) {
   Client batch(*service_, "SolveBatch");
-  batch.Send(Ask(MakeGoal({2, 2})));
+  batch.Send(Ask(SolvedBoard({2, 2})));
   batch.unsent.emplace_back("\xff\xff");
-  batch.Send(Ask(MakeGoal({2, 2})));
+  batch.Send(Ask(SolvedBoard({2, 2})));
   EXPECT_EQ(batch.Finish(), "OK");
   EXPECT_EQ(batch.replies<v1::SolveBatchResponse>().at(1).error().reason(), "INVALID_MESSAGE");
   EXPECT_THAT(Recorded(), ElementsAre("OK", "INVALID_MESSAGE", "OK"));
@@ -225,7 +225,7 @@ TEST_F(Calls, AFullQueueRefusesAnIdleBatchsNextBoardButNotTheTables) {
 TEST_F(Calls, AClientWhoStallsHoldsBoundedRepliesAndNoJob) {
   Client batch(*service_, "SolveBatch"), stream(*service_, "Generate");
   batch.takes_replies = stream.takes_replies = false;
-  for (int i = 0; i < 1000; ++i) batch.Send(Ask(MakeGoal({2, 2})));
+  for (int i = 0; i < 1000; ++i) batch.Send(Ask(SolvedBoard({2, 2})));
   v1::GenerateRequest generate;
   generate.set_width(30);
   generate.set_height(30);
@@ -249,7 +249,7 @@ TEST_F(Calls, CancellingAtAnyMomentLeavesNothingBehind) {
   for (int pumps = 0; pumps < 60; ++pumps) {
     Client client(*service_, "SolveBatch");
     for (int i = 0; i < 20; ++i) {
-      client.Send(i == 10 ? Endless() : Ask(RandomWalk(MakeGoal({6, 6}), 9, random_), "bfs"));
+      client.Send(i == 10 ? Endless() : Ask(RandomWalk(SolvedBoard({6, 6}), 9, random_), "bfs"));
     }
     for (int i = 0; i < pumps; ++i) client.Pump();
   }
@@ -267,7 +267,7 @@ TEST_F(Calls, ALongVerifyYieldsOftenAndStopsOnceCancelled) {
   };
   Serve();
   v1::VerifyRequest message;
-  ToMessage(MakeGoal({2, 2}), *message.mutable_board());
+  ToMessage(SolvedBoard({2, 2}), *message.mutable_board());
   for (int i = 0; i < 500'000; ++i) message.mutable_moves()->append("LR");
   message.set_notation(v1::NOTATION_BLANK);
   message.set_skip_analysis(true);
@@ -341,12 +341,12 @@ TEST_F(Calls, AReplyOnItsWayIsNotShedUnlessItsReaderStalls) {
   slow.takes_replies = false;
   Client batch(*service_, "SolveBatch");
   batch.takes_replies = batch.closes = false;
-  batch.Send(Ask(MakeGoal({2, 2})));
+  batch.Send(Ask(SolvedBoard({2, 2})));
   batch.Pump();
   now_ += 0.5;
   EXPECT_EQ(slow.call().WaitsFor(now_), Call::Wait::kRequest);
   EXPECT_EQ(batch.call().WaitsFor(now_), Call::Wait::kBoardOfIdleBatch);
-  slow.Send(Ask(MakeGoal({2, 2})).request());
+  slow.Send(Ask(SolvedBoard({2, 2})).request());
   slow.Pump();
   EXPECT_EQ(slow.call().WaitsFor(now_ + 0.5), Call::Wait::kNothing);
   EXPECT_EQ(batch.call().WaitsFor(now_ + 1), Call::Wait::kReader);

@@ -22,7 +22,7 @@ class Disturbed : public CoreTest {
   }
 
   void PrepareTables(const Board& goal) {
-    InJob([&](RequestContext& context) { Prepare(context, goal, nullptr, [](auto) {}); });
+    InJob([&](RequestContext& context) { Prepare(context, {goal}, [](auto) {}); });
   }
 
   void DeleteTables() {
@@ -34,15 +34,15 @@ class Disturbed : public CoreTest {
 
 TEST_F(Disturbed, APauseCostsAnytimeNothing) {
   options_.threads = 1;
-  const Board goal = MakeGoal({20, 20});
-  const Question question{RandomBoard(goal, random_), goal};
+  const Board goal = SolvedBoard({20, 20});
+  const Question question{RandomBoard(goal, random_), {goal}};
   // Time passes only with nodes and pauses, so the two searches must be the very same.
   const auto solve = [&](const std::function<void(int)>& disturb) {
     UseFakeClock(/*seconds_per_node=*/2e-7);
-    return Solve({question.board, goal, Named("anytime")}, {.seconds = 0.25}, disturb);
+    return Solve({question.board, {goal, Named("anytime")}}, {.seconds = 0.25}, disturb);
   };
   const int first =
-      Solve({question.board, goal, nullptr, {.factor = kForever}}, {}, [](int) {}).length();
+      Solve({question.board, {goal, nullptr}, {.factor = kForever}}, {}, [](int) {}).length();
   const int alone = solve([](int) {}).length();
   const int paused = solve([&](int poll) {
                        runtime_->scheduler.Block([&] {
@@ -58,10 +58,11 @@ TEST_F(Disturbed, APauseCostsAnytimeNothing) {
 TEST_F(Disturbed, AnytimeOnTwoThreadsShortensItsFirstSolutionInTime) {
   UseFakeClock(/*seconds_per_node=*/2e-7);
   for (const int side : {6, 12, 22}) {
-    const Board goal = RandomBoard(MakeGoal({side, side}), random_);
+    const Board goal = RandomBoard(SolvedBoard({side, side}), random_);
     const Board board = RandomBoard(goal, random_);
     const auto length = [&](Target target) {
-      return Solve({board, goal, Named("anytime"), target}, {.seconds = 0.2}, [](int) {}).length();
+      return Solve({board, {goal, Named("anytime")}, target}, {.seconds = 0.2}, [](int) {})
+          .length();
     };
     const int first = length({.factor = kForever});
     ASSERT_LT(first, PUZZLE_NO_BOUND);
@@ -72,10 +73,10 @@ TEST_F(Disturbed, AnytimeOnTwoThreadsShortensItsFirstSolutionInTime) {
 TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
   options_.threads = 1;  // With more, the search time would run on while one of them pauses.
   UseFakeClock();
-  const Board goal = MakeGoal({3, 3});
+  const Board goal = SolvedBoard({3, 3});
   for (const char* engine : {"bfs", "bidirectional", "idastar"}) {
     const Answer answer =
-        Solve({ParseBoard("8 6 7/2 5 4/3 0 1"), goal, Named(engine)}, {.seconds = 1},
+        Solve({ParseBoard("8 6 7/2 5 4/3 0 1"), {goal, Named(engine)}}, {.seconds = 1},
               [&](int) { runtime_->scheduler.Block([&] { now_ += 10; }); });
     EXPECT_TRUE(answer.optimal()) << engine;
     EXPECT_EQ(answer.length(), 31);
@@ -83,8 +84,8 @@ TEST_F(Disturbed, EveryProverIsRightThroughPauses) {
 }
 
 TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
-  const Board goal = MakeGoal({6, 2});
-  const Question question{ParseBoard("0 6 4 3 2 1/11 5 10 9 7 8"), goal, Named("idastar")};
+  const Board goal = SolvedBoard({6, 2});
+  const Question question{ParseBoard("0 6 4 3 2 1/11 5 10 9 7 8"), {goal, Named("idastar")}};
   for (int moment = 0; moment < 4; ++moment) {
     PrepareTables(goal);
     int disturbances = 0;
@@ -104,10 +105,10 @@ TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
 }
 
 TEST_F(Disturbed, IdastarSelectsViewsFromTablesThatWereDeleted) {
-  const Board goal = MakeGoal({6, 3});
+  const Board goal = SolvedBoard({6, 3});
   PrepareTables(goal);
-  const Question question{ParseBoard("0 17 16 15 14 13/12 11 10 9 8 7/6 5 4 3 2 1"), goal,
-                          Named("idastar")};
+  const Question question{ParseBoard("0 17 16 15 14 13/12 11 10 9 8 7/6 5 4 3 2 1"),
+                          {goal, Named("idastar")}};
   const Answer answer = Solve(question, {.nodes = 5e6}, [&](int poll) {
     if (poll == 0) DeleteTables();
   });

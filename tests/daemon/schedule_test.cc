@@ -67,11 +67,11 @@ TEST_F(Auto, GivesASolutionHoweverWrongTheProversEstimateIs) {
         return PUZZLE_OK;
       }));
   Random random(1);
-  const Board goal = MakeGoal({6, 6});
+  const Board goal = SolvedBoard({6, 6});
   const Board board = RandomBoard(goal, random);
   const auto solve = [&](Target target, Allowance allowance) {
     return InJob(
-        [&](auto& context) { return Search(context, {board, goal, nullptr, target}).Run(); },
+        [&](auto& context) { return Search(context, {board, {goal, nullptr}, target}).Run(); },
         allowance);
   };
   EXPECT_TRUE(solve({.factor = kForever}, {}).solution);

@@ -56,7 +56,7 @@ class Solving : public CoreTest {
   template <typename Check>
   void ForSmallBoards(const Check& check) {
     for (const auto& [goal, stride] :
-         {std::pair(MakeGoal({2, 3}), 1), {MakeGoal({3, 3}, StandardGoal::kSnail), 1801}}) {
+         {std::pair(SolvedBoard({2, 3}), 1), {SolvedBoard({3, 3}, StandardGoal::kSnail), 1801}}) {
       const Distances distances = AllDistances(goal);
       int index = 0;
       for (const auto& [tiles, distance] : distances) {
@@ -73,33 +73,33 @@ class Solving : public CoreTest {
 };
 
 TEST_F(Solving, EveryTargetEndsAsSoonAsItIsMet) {
-  const Board goal = MakeGoal({3, 3});
+  const Board goal = SolvedBoard({3, 3});
   const Board board = ParseBoard("8 6 7/2 5 4/3 0 1");
   for (const char* engine : {"auto", "bfs", "bidirectional", "idastar"}) {
-    const Answer none = Solve({board, goal, Named(engine), {.max_length = 30}});
+    const Answer none = Solve({board, {goal, Named(engine)}, {.max_length = 30}});
     EXPECT_EQ(none.lower_bound, 31);
     EXPECT_EQ(none.limit, Limit::kNone);
-    EXPECT_LE(Solve({board, goal, Named(engine), {.max_length = 32}}).length(), 32);
+    EXPECT_LE(Solve({board, {goal, Named(engine)}, {.max_length = 32}}).length(), 32);
   }
-  const Board big_goal = MakeGoal({9, 8}, StandardGoal::kSnail);
+  const Board big_goal = SolvedBoard({9, 8}, StandardGoal::kSnail);
   const Board big = RandomBoard(big_goal, random_);
-  const Answer first = Solve({big, big_goal, nullptr, {.factor = kForever}});
+  const Answer first = Solve({big, {big_goal, nullptr}, {.factor = kForever}});
   EXPECT_TRUE(Solves(big, first.solution->moves, big_goal));
   EXPECT_EQ(first.limit, Limit::kNone);
-  const Answer close = Solve({big, big_goal, nullptr, {.factor = 2}}, {.seconds = 60});
+  const Answer close = Solve({big, {big_goal, nullptr}, {.factor = 2}}, {.seconds = 60});
   EXPECT_LE(close.length(), 2 * close.lower_bound);
 }
 
 TEST_F(Solving, EachLimitIsNamedAndLeavesBounds) {
-  const Board goal = MakeGoal({7, 7});
+  const Board goal = SolvedBoard({7, 7});
   const Board board = RandomBoard(goal, random_);
-  EXPECT_EQ(Solve({board, goal, Named("idastar")}, {.seconds = 0.02}).limit, Limit::kTime);
+  EXPECT_EQ(Solve({board, {goal, Named("idastar")}}, {.seconds = 0.02}).limit, Limit::kTime);
   const auto in_little_memory = [&](RequestContext& context) {
     context.LimitWorkingMemory(1 << 20);
-    return Search(context, {board, goal, Named("bfs")}).Run();
+    return Search(context, {board, {goal, Named("bfs")}}).Run();
   };
   EXPECT_EQ(InJob(in_little_memory).limit, Limit::kMemory);
-  const Answer answer = Solve({board, goal}, {.nodes = 200'000});
+  const Answer answer = Solve({board, {goal}}, {.nodes = 200'000});
   EXPECT_EQ(answer.limit, Limit::kNodes);
   EXPECT_GT(answer.lower_bound, 150);
   EXPECT_TRUE(Solves(board, answer.solution->moves, goal));
@@ -107,10 +107,10 @@ TEST_F(Solving, EachLimitIsNamedAndLeavesBounds) {
 }
 
 TEST_F(Solving, OneEngineProvesWhatAnotherFound) {
-  const Question question{.board = ParseBoard("3 1 2/4 5 6/7 8 0"), .goal = MakeGoal({3, 3})};
+  const Question question{.board = ParseBoard("3 1 2/4 5 6/7 8 0"), .rules = {SolvedBoard({3, 3})}};
   Question seeded = question;
   seeded.known = Solve(question).solution->moves;
-  seeded.engine = Named("bidirectional");
+  seeded.rules.engine = Named("bidirectional");
   const Answer answer = Solve(seeded);
   EXPECT_TRUE(answer.optimal());
   EXPECT_EQ(answer.solution->moves, seeded.known);
@@ -129,7 +129,8 @@ TEST_F(Solving, HintsAreExact) {
       ASSERT_NE(rated, hint.moves.end());
       const int left = distances.at(next.tiles());
       EXPECT_EQ(
-          std::tuple(rated->move, rated->tile, rated->lower_bound, rated->upper_bound, rated->best),
+          std::tuple(rated->push.move, rated->tile, rated->lower_bound, rated->upper_bound,
+                     rated->best),
           std::tuple(move, next.tiles()[question.board.blank()], left, left, left < distance));
       ++rated;
     }
@@ -138,58 +139,62 @@ TEST_F(Solving, HintsAreExact) {
 }
 
 TEST_F(Solving, FollowingHintsOnABigBoardArrives) {
-  Question question{.board = RandomBoard(MakeGoal({6, 6}), random_), .goal = MakeGoal({6, 6})};
+  Question question{.board = RandomBoard(SolvedBoard({6, 6}), random_),
+                    .rules = {SolvedBoard({6, 6})}};
   question.known =
-      Solve({question.board, question.goal, nullptr, {.factor = kForever}}).solution->moves;
-  while (question.board != question.goal) {
+      Solve({question.board, {question.rules.goal, nullptr}, {.factor = kForever}}).solution->moves;
+  while (!question.rules.goal.IsReached(question.board)) {
     const Hint hint =
         InJob([&](RequestContext& context) { return GiveHint(context, question); }, {.nodes = 500});
     const Moves& moves = hint.answer.solution->moves;
     ASSERT_LE(moves.size(), question.known.size());
-    ASSERT_TRUE(std::ranges::find(hint.moves, moves[0], &RatedMove::move)->best);
+    ASSERT_TRUE(std::ranges::find(hint.moves, Push{moves[0]}, &RatedMove::push)->best);
     question.board.Slide(moves[0]);
     question.known.assign(moves.begin() + 1, moves.end());
   }
 }
 
 TEST_F(Solving, AnalysisFindsEveryMistake) {
-  ForSmallBoards([&](RequestContext& context, const Question& question,
-                     const Distances& distances) {
-    Moves moves;
-    std::deque<int> mistakes;
-    const bool to_the_end = random_.Below(2) == 0;
-    for (Board board = question.board; to_the_end ? board != question.goal : moves.size() < 12;) {
-      Board next = board;
-      const Move move = kMoves[random_.Below(4)];
-      if (!next.Slide(move)) continue;
-      const bool away = distances.at(next.tiles()) > distances.at(board.tiles());
-      if (away && random_.Below(4) > 0) continue;
-      moves.push_back(move);
-      if (away) mistakes.push_back(moves.size());
-      board = next;
-    }
-    const Analysis analysis = Analyze(context, question, PlayOf(question.board, moves));
-    const int distance = distances.at(question.board.tiles());
-    const int excess = 2 * std::ssize(mistakes);
-    EXPECT_EQ(analysis.mistakes, mistakes);
-    EXPECT_EQ(std::tuple(analysis.lower_bound, analysis.upper_bound, analysis.min_excess,
-                         analysis.max_excess, analysis.unjudged_moves),
-              std::tuple(distance, distance, excess, excess, 0));
-  });
+  ForSmallBoards(
+      [&](RequestContext& context, const Question& question, const Distances& distances) {
+        Moves moves;
+        std::deque<Mistake> mistakes;
+        const bool to_the_end = random_.Below(2) == 0;
+        for (Board board = question.board;
+             to_the_end ? !question.rules.goal.IsReached(board) : moves.size() < 12;) {
+          Board next = board;
+          const Move move = kMoves[random_.Below(4)];
+          if (!next.Slide(move)) continue;
+          const bool away = distances.at(next.tiles()) > distances.at(board.tiles());
+          if (away && random_.Below(4) > 0) continue;
+          moves.push_back(move);
+          if (away) mistakes.push_back({static_cast<int>(moves.size()), 2});
+          board = next;
+        }
+        const Analysis analysis = Analyze(context, question, PlayOf(question.board, moves));
+        const int distance = distances.at(question.board.tiles());
+        const int excess = 2 * std::ssize(mistakes);
+        EXPECT_EQ(analysis.mistakes, mistakes);
+        EXPECT_EQ(std::tuple(analysis.lower_bound, analysis.upper_bound, analysis.min_excess,
+                             analysis.max_excess, analysis.unjudged_moves),
+                  std::tuple(distance, distance, excess, excess, 0));
+      });
 }
 
 TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
-  const Question question{ParseBoard("8 6 7/2 5 4/3 0 1"), MakeGoal({3, 3}),
-                          Named("bidirectional")};
-  const Moves moves = Solve({question.board, question.goal, Named("anytime"), {.factor = kForever}})
-                          .solution->moves;
+  const Question question{ParseBoard("8 6 7/2 5 4/3 0 1"),
+                          {SolvedBoard({3, 3}), Named("bidirectional")}};
+  const Moves moves =
+      Solve({question.board, {question.rules.goal, Named("anytime")}, {.factor = kForever}})
+          .solution->moves;
   const auto analyze = [&](RequestContext& context) {
     return Analyze(context, question, PlayOf(question.board, moves));
   };
   const Analysis whole = InJob(analyze);
   for (double nodes = 1; nodes < 50'000; nodes *= 2) {
     const Analysis part = InJob(analyze, {.nodes = nodes});
-    EXPECT_TRUE(std::ranges::includes(whole.mistakes, part.mistakes));
+    EXPECT_TRUE(
+        std::ranges::includes(whole.mistakes, part.mistakes, {}, &Mistake::move, &Mistake::move));
     EXPECT_TRUE(part.min_excess <= whole.min_excess && whole.max_excess <= part.max_excess);
     EXPECT_TRUE(part.lower_bound <= 31 && 31 <= part.upper_bound);
     EXPECT_EQ(part.limit, part.unjudged_moves > 0 ? Limit::kNodes : Limit::kNone);
@@ -198,8 +203,9 @@ TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
 
 TEST_F(Solving, AHopelessFirstBoardLeavesTimeAndNodesForTheEndOfTheGame) {
   UseFakeClock(/*seconds_per_node=*/1e-5);
-  const Question question{RandomBoard(MakeGoal({6, 6}), random_), MakeGoal({6, 6})};
-  const Answer first = Solve({question.board, question.goal, nullptr, {.factor = kForever}});
+  const Question question{RandomBoard(SolvedBoard({6, 6}), random_), {SolvedBoard({6, 6})}};
+  const Answer first =
+      Solve({question.board, {question.rules.goal, nullptr}, {.factor = kForever}});
   const Play play = PlayOf(question.board, first.solution->moves);
   for (const Allowance limits : {Allowance{.nodes = 200'000}, {.seconds = 2}}) {
     const Analysis analysis =
@@ -220,12 +226,12 @@ TEST_F(Solving, ListsEveryShortestSolutionInOrder) {
 }
 
 TEST_F(Solving, GeneratesUniformly) {
-  const Board goal = MakeGoal({3, 2});
+  const Board goal = SolvedBoard({3, 2});
   Distances counts = AllDistances(goal);
   counts.erase(goal.tiles());
   for (auto& [tiles, count] : counts) count = 0;
   constexpr int kEach = 100;
-  for (const Board& board : Generate({goal, 359 * kEach, 7})) ++counts.at(board.tiles());
+  for (const Board& board : Generate({{goal}, 359 * kEach, 7})) ++counts.at(board.tiles());
   double chi_squared = 0;
   for (const auto& [tiles, count] : counts)
     chi_squared += (count - kEach) * (count - kEach) / 100.0;
@@ -235,35 +241,35 @@ TEST_F(Solving, GeneratesUniformly) {
 }
 
 TEST_F(Solving, GeneratesEveryBoardOfALengthAndNoMore) {
-  for (const Board& goal : {MakeGoal({2, 3}), MakeGoal({5, 1}), MakeGoal({3, 3})}) {
+  for (const Board& goal : {SolvedBoard({2, 3}), SolvedBoard({5, 1}), {SolvedBoard({3, 3})}}) {
     std::map<int, std::set<std::vector<Tile>>> layers;
     for (const auto& [board, distance] : AllBoards(goal)) layers[distance].insert(board.tiles());
     const int longest = layers.rbegin()->first;
     for (int length = goal.size().cells() == 9 ? 30 : 1; length <= longest; ++length) {
       const size_t count = layers[length].size();
       std::set<std::vector<Tile>> made;
-      for (const Board& board : Generate({goal, count, 8, length})) made.insert(board.tiles());
+      for (const Board& board : Generate({{goal}, count, 8, length})) made.insert(board.tiles());
       EXPECT_EQ(made, layers[length]);
-      EXPECT_THAT([&] { Generate({goal, count + 1, 8, length}); },
+      EXPECT_THAT([&] { Generate({{goal}, count + 1, 8, length}); },
                   ThrowsMessage<Failure>(HasSubstr("number only " + std::to_string(count))));
     }
-    EXPECT_THAT([&] { Generate({goal, 1, 8, longest + 1}); },
+    EXPECT_THAT([&] { Generate({{goal}, 1, 8, longest + 1}); },
                 ThrowsMessage<Failure>(HasSubstr("more than " + std::to_string(longest))));
   }
 }
 
 TEST_F(Solving, GeneratesTheSameExactLengthsOnAnyEngineAndThreads) {
   for (const auto& [size, length] : {std::pair(Size{4, 3}, 27), {{4, 4}, 22}, {{7, 6}, 15}}) {
-    const Board goal = MakeGoal(size, StandardGoal::kSnail);
+    const Board goal = SolvedBoard(size, StandardGoal::kSnail);
     options_.threads = 1;
     Restart();
-    const std::vector<Board> boards = Generate({goal, 6, 9, length, Named("bidirectional")});
+    const std::vector<Board> boards = Generate({{goal, Named("bidirectional")}, 6, 9, length});
     options_.threads = 3;
     Restart();
-    EXPECT_EQ(Generate({goal, 6, 9, length}), boards);
+    EXPECT_EQ(Generate({{goal}, 6, 9, length}), boards);
     EXPECT_EQ(boards.size(), 6);
     for (const Board& board : boards) {
-      EXPECT_EQ(Solve({board, goal}).length(), length);
+      EXPECT_EQ(Solve({board, {goal}}).length(), length);
       EXPECT_EQ(std::ranges::count(boards, board), 1);
     }
   }
@@ -275,8 +281,8 @@ TEST_F(Solving, GeneratesLongLengthsOnLargeBoardsWithoutASearch) {
                                      {{6, 6}, 90},
                                      {{13, 2}, 80},
                                      {{30, 30}, 2000}}) {
-    const Board goal = MakeGoal(size);
-    const std::vector<Board> boards = Generate({goal, 3, 1, length, nullptr, {.nodes = 100'000}});
+    const Board goal = SolvedBoard(size);
+    const std::vector<Board> boards = Generate({{goal}, 3, 1, length, {.nodes = 100'000}});
     EXPECT_EQ(boards.size(), 3) << size.ToString();
     for (const Board& board : boards) {
       EXPECT_EQ(LinearConflictDistance(Canonicalize(board, goal).position), length);
@@ -288,7 +294,7 @@ TEST_F(Solving, AScrambleEndsAtItsDistance) {
   RequestContext context(*runtime_);
   for (const auto& [size, distance] :
        {std::pair(Size{4, 4}, 1), {{4, 4}, 46}, {{8, 2}, 41}, {{10, 10}, 90}}) {
-    const Board goal = MakeGoal(size, StandardGoal::kSnail);
+    const Board goal = SolvedBoard(size, StandardGoal::kSnail);
     const Position solved = SolvedPosition(size, goal.blank());
     const Moves outwards = ScrambleOutwards(context, solved, distance, random_).value();
     EXPECT_EQ(outwards.size(), distance);

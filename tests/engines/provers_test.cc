@@ -19,8 +19,8 @@ int Shortest(const std::string& engine, const Board& board, const Board& goal) {
 class Prover : public testing::TestWithParam<std::string> {};
 
 TEST_P(Prover, AgreesWithPlainSearchOnEverySmallBoard) {
-  for (const Board& goal : {MakeGoal({2, 3}), ParseBoard("1 0 2/3 4 5"), MakeGoal({2, 2}),
-                            MakeGoal({1, 7}), ParseBoard("1 2 0 3 4")}) {
+  for (const Board& goal : {SolvedBoard({2, 3}), ParseBoard("1 0 2/3 4 5"), SolvedBoard({2, 2}),
+                            SolvedBoard({1, 7}), ParseBoard("1 2 0 3 4")}) {
     for (const auto& [board, distance] : AllBoards(goal)) {
       ASSERT_EQ(Shortest(GetParam(), board, goal), distance) << board.ToString();
     }
@@ -28,7 +28,7 @@ TEST_P(Prover, AgreesWithPlainSearchOnEverySmallBoard) {
 }
 
 TEST_P(Prover, AgreesWithPlainSearchOnSamplesOf3x3) {
-  const Board goal = MakeGoal({3, 3}, StandardGoal::kSnail);
+  const Board goal = SolvedBoard({3, 3}, StandardGoal::kSnail);
   const std::vector<Known> boards = AllBoards(goal);
   for (size_t i = 0; i < boards.size(); i += 9001) {
     const auto& [board, distance] = boards[boards.size() - 1 - i];
@@ -40,7 +40,7 @@ TEST_P(Prover, AgreesWithIdaStarOnEverySizeAndGoal) {
   Random random(4);
   for (const Size size : {Size{4, 4}, {5, 3}, {2, 9}, {5, 5}, {13, 2}, {10, 10}, {100, 100}}) {
     for (int i = 0; i < 3; ++i) {
-      const Board goal = RandomBoard(MakeGoal(size), random);
+      const Board goal = RandomBoard(SolvedBoard(size), random);
       const Board board = RandomWalk(goal, GetParam() == "bfs" ? 10 : 20, random);
       const int length = Shortest(GetParam(), board, goal);
       ASSERT_GE(length, 0);
@@ -54,7 +54,7 @@ TEST_P(Prover, StoppedAtAnyPollLeavesTrueBounds) {
   const Board board = ParseBoard("3 1 2/4 5 6/7 8 0");
   for (uint64_t polls = 0;; ++polls) {
     TestHost host({.polls = polls});
-    ASSERT_EQ(host.Solve(LoadEngine(GetParam()), board, MakeGoal({3, 3})), PUZZLE_OK);
+    ASSERT_EQ(host.Solve(LoadEngine(GetParam()), board, SolvedBoard({3, 3})), PUZZLE_OK);
     ASSERT_LE(host.lower_bound(), 16);
     ASSERT_LE(host.polls(), polls + 3);
     if (host.proven_length() == 16) break;
@@ -80,21 +80,22 @@ TEST(Flood, CountsTheBoardsAtEachDepth) {
     const Position goal = SolvedPosition(size, 0);
     const auto count = [](auto&& flood) {
       std::vector<uint64_t> layers;
-      for (; flood.layer_size(Side::kStart) > 0; flood.Grow(Side::kStart)) {
-        layers.push_back(flood.layer_size(Side::kStart));
+      for (; flood.layer_size(Side::kGoal) > 0; flood.Grow(Side::kGoal)) {
+        layers.push_back(flood.layer_size(Side::kGoal));
       }
       return layers;
     };
-    EXPECT_EQ(count(Flood<DensePacking<uint64_t, 4>>(host.host(), goal, false)), expected);
+    EXPECT_EQ(count(Flood<DensePacking<uint64_t, 4>>(host.host(), goal, Metric::kTiles, false)),
+              expected);
     if (size.cells() == 9) continue;  // The other packings are slow without optimisation.
-    EXPECT_EQ(count(Flood<SparsePacking>(host.host(), goal, false)), expected);
+    EXPECT_EQ(count(Flood<SparsePacking>(host.host(), goal, Metric::kTiles, false)), expected);
   }
 }
 
 TEST(Flood, NodeCountsAreItsFingerprint) {
   for (const auto& [engine, nodes] : {std::pair("bfs", 302399), {"bidirectional", 17272}}) {
     TestHost host;
-    host.Solve(LoadEngine(engine), ParseBoard("8 6 7/2 5 4/3 0 1"), MakeGoal({3, 3}));
+    host.Solve(LoadEngine(engine), ParseBoard("8 6 7/2 5 4/3 0 1"), SolvedBoard({3, 3}));
     EXPECT_EQ(host.proven_length(), 31);
     EXPECT_EQ(host.nodes(), nodes);
   }
@@ -102,7 +103,7 @@ TEST(Flood, NodeCountsAreItsFingerprint) {
 
 TEST(Flood, StaysRightAcrossManySplitsOfItsMap) {
   // One of the hardest 5x2 boards: the search visits all 1,814,400.
-  const Board goal = MakeGoal({5, 2});
+  const Board goal = SolvedBoard({5, 2});
   const Board board = ParseBoard("0 5 3 2 1/9 4 8 7 6");
   EXPECT_EQ(Shortest("bfs", board, goal), 55);
 }
@@ -112,7 +113,7 @@ TEST(Flood, EndsWithABoundWhenMemoryRunsOut) {
   for (const Size size : {Size{4, 4}, {5, 5}, {30, 30}}) {
     for (const uint64_t bytes : {1 << 10, 100 << 10, 12 << 20}) {
       TestHost host({.memory_bytes = bytes});
-      const Board goal = MakeGoal(size);
+      const Board goal = SolvedBoard(size);
       EXPECT_EQ(host.Solve(LoadEngine("bfs"), RandomBoard(goal, random), goal),
                 PUZZLE_OUT_OF_MEMORY);
       EXPECT_FALSE(host.solution());

@@ -57,7 +57,7 @@ puzzle_fuzz(moves
 if(PUZZLE_RPC)
   puzzle_fuzz(requests
     SOURCES validation.cc ${PROJECT_SOURCE_DIR}/daemon/service/requests.cc
-            ${PROJECT_SOURCE_DIR}/engines/puzzle/board.cc
+            ${PROJECT_SOURCE_DIR}/engines/puzzle/board.cc ${PROJECT_SOURCE_DIR}/engines/puzzle/goal.cc
     LINKS daemon_host puzzle_messages puzzle_rules protobuf::libprotobuf absl::strings fmt::fmt
           spdlog::spdlog
     RUNS 20000)

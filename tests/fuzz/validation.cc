@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "daemon/service/requests.h"
+#include "engines/puzzle/distance.h"
 #include "tests/fuzz/require.h"
 
 namespace puzzle::daemon {
@@ -28,6 +29,7 @@ void Fill(FuzzedDataProvider& data, v1::Board& board) {
   while (!tiles.empty() && data.ConsumeBool()) {
     uint32_t& tile = tiles[Number(data) % tiles.size()];
     data.ConsumeBool() ? std::swap(tile, tiles[0]) : void(tile = Number(data));
+    if (data.ConsumeBool()) tile = Goal::kOpen;
   }
 }
 
@@ -37,9 +39,14 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
   if (data.ConsumeBool()) Fill(data, *request.mutable_goal()->mutable_board());
   if (data.ConsumeBool()) request.mutable_goal()->set_standard(v1::StandardGoal(Number(data)));
   if (data.ConsumeBool()) request.set_engine(data.ConsumeRandomLengthString());
+  request.set_metric(v1::Metric(data.ConsumeIntegralInRange(0, 3)));
   const Question question = ReadQuestion(request, registry);
-  Require(question.board.size() == question.goal.size());
-  Require(std::ranges::is_permutation(question.board.tiles(), question.goal.tiles()));
+  const Goal& goal = question.rules.goal;
+  goal.CheckFit(question.board);
+  Require(goal.IsReached(goal.Example()));
+  const Position position = Canonicalize(question.board, goal).position;
+  Require((LowerBound(position, question.rules.metric) == 0) == goal.IsReached(question.board));
+  Require(IsSolvable(position) == IsSolvable(question.board, goal));
 
   if (data.ConsumeBool())
     request.mutable_limits()->set_seconds(std::bit_cast<double>(data.ConsumeIntegral<uint64_t>()));
@@ -58,7 +65,7 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
 
   request.set_notation(v1::Notation(data.ConsumeIntegralInRange(-1, 4)));
   request.set_moves(data.ConsumeRemainingBytesAsString());
-  const Play play = ReadPlay(question.board, request, NoCheckpoint);
+  const Play play = ReadPlay(question, request, NoCheckpoint);
   Require(Solves(question.board, play.moves, play.reached));
   Require(Letters(ReadKnownMoves(request.moves(), [] {})) == request.moves());
 }

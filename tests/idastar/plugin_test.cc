@@ -27,7 +27,7 @@ int BidirectionalLength(const Board& board, const Board& goal) {
 }
 
 TEST(Idastar, SolvesEvery3x3) {
-  const Board goal = MakeGoal({3, 3});
+  const Board goal = SolvedBoard({3, 3});
   ASSERT_EQ(TestHost().Prepare(Engine(), goal), PUZZLE_OK);
   const std::vector<Known> boards = AllBoards(goal);
   ASSERT_EQ(boards.size(), 181'440);
@@ -53,7 +53,7 @@ TEST(Idastar, SolvesEveryTinyBoardWithAndWithoutItsTable) {
 
 TEST(Idastar, AgreesWithBidirectionalSearchOnItsStrongTables) {
   Random random(1);
-  for (const Board& goal : {MakeGoal({5, 2}), GoalWithBlankAt({5, 2}, 2)}) {
+  for (const Board& goal : {SolvedBoard({5, 2}), GoalWithBlankAt({5, 2}, 2)}) {
     ASSERT_EQ(TestHost({.threads = 2}).Prepare(Engine(), goal), PUZZLE_OK);
     for (int i = 0; i < 20; ++i) {
       const Board board = RandomBoard(goal, random);
@@ -66,7 +66,7 @@ TEST(Idastar, AgreesWithBidirectionalSearchOnAnySizeAndGoal) {
   Random random(2);
   for (const Size size : {Size{2, 9}, {12, 2}, {8, 3}, {4, 6}, {5, 5}, {6, 6}, {13, 2}, {10, 10}}) {
     for (int i = 0; i < 6; ++i) {
-      const Board goal = RandomBoard(MakeGoal(size), random);
+      const Board goal = RandomBoard(SolvedBoard(size), random);
       const Board board = RandomWalk(goal, 20, random);
       EXPECT_EQ(Length(board, goal, {.threads = 1 + i % 2}), BidirectionalLength(board, goal))
           << board.ToString() << " to " << goal.ToString();
@@ -76,7 +76,7 @@ TEST(Idastar, AgreesWithBidirectionalSearchOnAnySizeAndGoal) {
 
 TEST(Idastar, TakesTheLargestBoards) {
   Random random(3);
-  const Board goal = MakeGoal({100, 100});
+  const Board goal = SolvedBoard({100, 100});
   Board board = goal;
   // Each of these moves takes a different tile one cell from home.
   for (int i = 0; i < 99; ++i) ASSERT_TRUE(board.Slide(Move::kUp) && board.Slide(Move::kLeft));
@@ -91,7 +91,7 @@ class IdastarOn5x2 : public testing::Test {
  protected:
   void SetUp() override { ASSERT_EQ(TestHost().Prepare(Engine(), goal_), PUZZLE_OK); }
 
-  const Board goal_ = MakeGoal({5, 2});
+  const Board goal_ = SolvedBoard({5, 2});
   // One of the hardest.
   const Board board_ = ParseBoard("0 5 3 2 1/9 4 8 7 6");
   static constexpr int kLength = 55;
@@ -119,7 +119,7 @@ TEST_F(IdastarOn5x2, ReportsARefusalOfMemory) {
 
 uint64_t MinMemory(const Board& board, const Board& goal) {
   const Position position = Canonicalize(board, goal).position;
-  const auto problem = position.To<puzzle_problem>();
+  const auto problem = ToProblem(position, Metric::kTiles);
   return Engine().min_memory(&problem);
 }
 
@@ -130,7 +130,7 @@ TEST_F(IdastarOn5x2, NeedsNoMoreThanItsMinMemory) {
 TEST(Idastar, GoesOnWithOneThreadIfItHasOnlyItsMinMemory) {
   Random random(7);
   for (const Size size : {Size{6, 6}, {100, 100}}) {
-    const Board goal = MakeGoal(size);
+    const Board goal = SolvedBoard(size);
     const Board board = RandomBoard(goal, random);
     constexpr uint64_t kPolls = 5000;
     TestHost host({.threads = 8, .polls = kPolls, .memory_bytes = MinMemory(board, goal)});
@@ -143,7 +143,7 @@ TEST(Idastar, LeavesTrueBoundsWhereverItIsStopped) {
   Random random(4);
   // The first has no tables, and the second has its quick ones.
   for (const auto& [size, walk] : {std::pair(Size{7, 4}, 48), {{5, 4}, 70}}) {
-    const Board goal = MakeGoal(size);
+    const Board goal = SolvedBoard(size);
     const Board board = RandomWalk(goal, walk, random);
     TestHost first;
     first.Solve(WithTableHook(Engine(), BuildAtOnce), board, goal);
@@ -173,7 +173,7 @@ TEST(Idastar, GivesUpAHopelessProofOnlyWhenItMay) {
     return Engine().solve(problem, &copy);
   };
   Random random(5);
-  const Board goal = MakeGoal({6, 6});
+  const Board goal = SolvedBoard({6, 6});
   const Board board = RandomBoard(goal, random);
   constexpr uint64_t kPolls = 500;
   TestHost may({.polls = kPolls, .flags = PUZZLE_MAY_GIVE_UP});
@@ -187,7 +187,7 @@ TEST(Idastar, GivesUpAHopelessProofOnlyWhenItMay) {
 TEST(Idastar, EstimatesMoreForHarderBoards) {
   Random random(6);
   const auto estimate = [&](Size size, int walk) {
-    const Board goal = MakeGoal(size);
+    const Board goal = SolvedBoard(size);
     return TestHost().Estimate(Engine(), RandomWalk(goal, walk, random), goal);
   };
   EXPECT_GT(estimate({10, 10}, 20), 0);

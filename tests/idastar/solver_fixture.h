@@ -23,7 +23,7 @@ inline puzzle_engine EngineOf(Body body) {
           .struct_size = sizeof(puzzle_engine),
           .name = "test",
           .solve = [](const puzzle_problem* problem, const puzzle_host* abi) {
-            return Guarded(abi, [&] { current(Position::From(*problem), Host(abi)); });
+            return Guarded(abi, [&] { current(PositionOf(*problem), Host(abi)); });
           }};
 }
 

@@ -237,7 +237,7 @@ TEST(Automaton, LeavesAShortestPathToEveryBoardAndWhenDeepEnoughNoOther) {
     const std::vector<uint32_t> words = MakeAutomaton({3, 2}, strings, host);
     const Automaton automaton(words.data());
     for (const auto goal : {StandardGoal::kLast, StandardGoal::kFirst, StandardGoal::kSnail}) {
-      Board start = MakeGoal({3, 2}, goal);
+      Board start = SolvedBoard({3, 2}, goal);
       if (goal == StandardGoal::kSnail) start.Slide(Move::kRight);
       Arrivals arrivals;
       Walk(automaton, automaton.Start(start.blank()), start, 0, 21, arrivals);
@@ -253,7 +253,7 @@ TEST(Automaton, LeavesAShortestPathToEveryBoardAndWhenDeepEnoughNoOther) {
   const TestHost host;
   const std::vector<uint32_t> words = MakeAutomaton({3, 3}, 4000, host);
   const Automaton automaton(words.data());
-  const Board start = MakeGoal({3, 3});
+  const Board start = SolvedBoard({3, 3});
   Arrivals arrivals;
   Walk(automaton, automaton.Start(start.blank()), start, 0, 12, arrivals);
   // The boards at most 12 moves from a corner goal.

@@ -46,18 +46,18 @@ TEST(Board, ReplayStopsAtAnEdge) {
 }
 
 TEST(Goal, StandardGoals) {
-  EXPECT_EQ(MakeGoal({3, 2}).ToString(), "1 2 3/4 5 0");
-  EXPECT_EQ(MakeGoal({3, 2}, StandardGoal::kFirst).ToString(), "0 1 2/3 4 5");
-  EXPECT_EQ(MakeGoal({3, 3}, StandardGoal::kSnail).ToString(), "1 2 3/8 0 4/7 6 5");
-  EXPECT_EQ(MakeGoal({4, 4}, StandardGoal::kSnail).ToString(),
+  EXPECT_EQ(SolvedBoard({3, 2}).ToString(), "1 2 3/4 5 0");
+  EXPECT_EQ(SolvedBoard({3, 2}, StandardGoal::kFirst).ToString(), "0 1 2/3 4 5");
+  EXPECT_EQ(SolvedBoard({3, 3}, StandardGoal::kSnail).ToString(), "1 2 3/8 0 4/7 6 5");
+  EXPECT_EQ(SolvedBoard({4, 4}, StandardGoal::kSnail).ToString(),
             "1 2 3 4/12 13 14 5/11 0 15 6/10 9 8 7");
-  EXPECT_EQ(MakeGoal({1, 3}, StandardGoal::kSnail).ToString(), "1/2/0");
+  EXPECT_EQ(SolvedBoard({1, 3}, StandardGoal::kSnail).ToString(), "1/2/0");
 }
 
 TEST(Goal, SolvableMeansReachable) {
   Random random(1);
   for (const Size size : {Size{1, 1}, {1, 5}, {5, 1}, {2, 2}, {3, 2}, {2, 3}}) {
-    const Board goal = RandomBoard(MakeGoal(size, StandardGoal::kFirst), random);
+    const Board goal = RandomBoard(SolvedBoard(size, StandardGoal::kFirst), random);
     const auto reachable = AllDistances(goal);
     std::vector<uint32_t> tiles(size.cells());
     std::iota(tiles.begin(), tiles.end(), 0);
@@ -74,7 +74,7 @@ TEST(Canonical, MovesCarryOverAndHomesAreFew) {
        {std::pair(Size{4, 4}, 3), {{5, 5}, 6}, {{2, 7}, 4}, {{1, 4}, 2}, {{3, 6}, 6}}) {
     std::set<int> homes;
     for (int i = 0; i < 200; ++i) {
-      const Board board = RandomBoard(MakeGoal(size), random);
+      const Board board = RandomBoard(SolvedBoard(size), random);
       Board goal = board;
       Moves moves;
       while (moves.size() < 20U + i % 2) {
@@ -97,7 +97,7 @@ TEST(Canonical, MovesCarryOverAndHomesAreFew) {
 }
 
 TEST(Distance, NeverExceedsTheTruthAndSharesItsParity) {
-  for (const Board& goal : {MakeGoal({4, 2}), ParseBoard("1 0 2/3 4 5")}) {
+  for (const Board& goal : {SolvedBoard({4, 2}), ParseBoard("1 0 2/3 4 5")}) {
     for (const auto& [board, distance] : AllBoards(goal)) {
       const int slack = distance - LowerBound(board, goal);
       ASSERT_TRUE(slack >= 0 && slack % 2 == 0) << board.ToString();
@@ -106,8 +106,8 @@ TEST(Distance, NeverExceedsTheTruthAndSharesItsParity) {
 }
 
 TEST(Distance, CountsTilesThatMustLeaveNotPairs) {
-  EXPECT_EQ(LowerBound(ParseBoard("3 1 2/4 5 6/7 8 0"), MakeGoal({3, 3})), 4 + 2);
-  EXPECT_EQ(LowerBound(ParseBoard("3 2 1/4 5 6/8 7 0"), MakeGoal({3, 3})), 6 + 4 + 2);
+  EXPECT_EQ(LowerBound(ParseBoard("3 1 2/4 5 6/7 8 0"), SolvedBoard({3, 3})), 4 + 2);
+  EXPECT_EQ(LowerBound(ParseBoard("3 2 1/4 5 6/8 7 0"), SolvedBoard({3, 3})), 6 + 4 + 2);
 }
 
 TEST(Random, FollowsTheStandardEngine) {

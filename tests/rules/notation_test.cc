@@ -31,7 +31,7 @@ TEST(Notation, WritesAndReadsAllThree) {
 TEST(Notation, ReadsWhatPeopleType) {
   EXPECT_EQ(Letters(Read("\xEF\xBB\xBF[2, 5,\r\n6]").moves), "DRD");
   EXPECT_EQ(Letters(Read("l d2,R2\xC2\xA0u", Notation::kBlank).moves), "LDDRRU");
-  EXPECT_EQ(CountSlides(ParseLetters("LDDRRU")), 4);
+  EXPECT_EQ(Length(Metric::kSlides, ParseLetters("LDDRRU")), 4);
   EXPECT_TRUE(Read(" ").moves.empty());
 }
 

@@ -56,11 +56,11 @@ void TestHost::Wrap(const puzzle_host* real) {
   };
 }
 
-puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, const Board& goal) {
+puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, const Goal& goal) {
   daemon::Target target{.factor = limits_.first_solution ? daemon::kForever : 1};
   if (limits_.upper_bound != PUZZLE_NO_BOUND) target = {.max_length = limits_.upper_bound - 1};
-  daemon::Bounds bounds(board, goal, target);
-  const auto problem = bounds.canonical().position.To<puzzle_problem>(limits_.flags);
+  daemon::Bounds bounds(board, goal, limits_.metric, target);
+  const auto problem = bounds.Problem(limits_.flags);
   const auto solve = [&] {
     return SolveCall(this, bounds).Run("engine", "under test", [&](auto* real) {
       Wrap(real);
@@ -69,7 +69,7 @@ puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, c
   };
   // Handing each of 181,440 boards to another thread would take most of a test's time.
   in_job_ = limits_.threads > 1 || limits_.seconds != daemon::kForever;
-  const bool fits = board == goal || (in_job_ ? RunAsJob(context_, solve) : solve());
+  const bool fits = goal.IsReached(board) || (in_job_ ? RunAsJob(context_, solve) : solve());
   in_job_ = false;
   Wrap(plain_call_->abi());
   if (const auto best = bounds.best()) solution_ = best->moves;
@@ -77,20 +77,20 @@ puzzle_status TestHost::Solve(const puzzle_engine& engine, const Board& board, c
   return fits ? PUZZLE_OK : PUZZLE_OUT_OF_MEMORY;
 }
 
-puzzle_status TestHost::Prepare(const puzzle_engine& engine, const Board& goal) {
-  const Position position = Canonicalize(goal, goal).position;
-  const auto problem = position.To<puzzle_problem>();
+puzzle_status TestHost::Prepare(const puzzle_engine& engine, const Goal& goal) {
+  const Position position = Canonicalize(goal.Example(), goal).position;
+  const auto problem = ToProblem(position, limits_.metric);
   return engine.prepare == nullptr ? PUZZLE_OK : engine.prepare(&problem, &abi_);
 }
 
-double TestHost::Estimate(const puzzle_engine& engine, const Board& board, const Board& goal) {
-  daemon::Bounds bounds(board, goal, {});
-  const auto problem = bounds.canonical().position.To<puzzle_problem>();
+double TestHost::Estimate(const puzzle_engine& engine, const Board& board, const Goal& goal) {
+  daemon::Bounds bounds(board, goal, limits_.metric, {});
+  const auto problem = bounds.Problem();
   return engine.estimate(&problem, daemon::SolveCall(context_, bounds).abi());
 }
 
 int TestHost::proven_length() const {
-  return solution_ && std::ssize(*solution_) == lower_bound_ ? lower_bound_ : -1;
+  return solution_ && Length(limits_.metric, *solution_) == lower_bound_ ? lower_bound_ : -1;
 }
 
 }  // namespace puzzle

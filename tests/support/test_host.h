@@ -19,6 +19,7 @@ struct TestLimits {
   int upper_bound = PUZZLE_NO_BOUND;  // If set, any shorter solution ends the search.
   bool first_solution = false;
   uint32_t flags = 0;  // Of the problem.
+  Metric metric = Metric::kTiles;
 };
 
 // Serves one call into an engine. All hosts of a process share one runtime, and so its tables.
@@ -34,9 +35,9 @@ class TestHost {
   Host host() const { return Host(&abi_); }
 
   // Throws daemon::Failure if the engine fails, or reports something false.
-  puzzle_status Solve(const puzzle_engine& engine, const Board& board, const Board& goal);
-  puzzle_status Prepare(const puzzle_engine& engine, const Board& goal);
-  double Estimate(const puzzle_engine& engine, const Board& board, const Board& goal);
+  puzzle_status Solve(const puzzle_engine& engine, const Board& board, const Goal& goal);
+  puzzle_status Prepare(const puzzle_engine& engine, const Goal& goal);
+  double Estimate(const puzzle_engine& engine, const Board& board, const Goal& goal);
 
   // After Solve: the shortest solution reported, and the lower bound.
   const std::optional<Moves>& solution() const { return solution_; }

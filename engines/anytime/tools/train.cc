@@ -44,7 +44,7 @@ Position RandomStart(int max_side, Random& random) {
   const int side = kSides[random.Below(kSides.size())];
   const int width = side > 0 ? side : 4 + random.Below(9);
   const int height = side > 0 ? side : 2 + random.Below(11);
-  Board goal = MakeGoal({std::min(width, max_side), std::min(height, max_side)});
+  Board goal = SolvedBoard({std::min(width, max_side), std::min(height, max_side)});
   if (random.Below(4) == 0) goal = RandomBoard(goal, random);
   const Board board = random.Below(4) != 0 ? RandomBoard(goal, random)
                                            : RandomWalk(goal, 5 + 2 * random.Below(30), random);

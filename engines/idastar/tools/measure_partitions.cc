@@ -50,7 +50,8 @@ double CountNodes(daemon::RequestContext& context, Trial& trial, const TierTable
                                 poll);
   // Each iteration has its own bounds, so that the solution of one does not narrow the next.
   const auto count = [&](int threshold) {
-    daemon::Bounds bounds(trial.board, trial.goal, {});
+    const Goal goal = trial.goal;
+    daemon::Bounds bounds(trial.board, goal, Metric::kTiles, {});
     const daemon::SolveCall call(context, bounds);
     Iteration iteration(Host(call.abi()), poll, {threshold});
     iteration.Run(selection.tree());
