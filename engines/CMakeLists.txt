@@ -1,3 +1,5 @@
+find_package(hwy REQUIRED)
+
 add_custom_target(engines)
 if(PUZZLE_SANITIZE)
   add_compile_options(-O1)

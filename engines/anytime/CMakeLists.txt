@@ -1,7 +1,7 @@
-find_package(hwy REQUIRED)
 puzzle_library(anytime_search
-  SOURCES beam.cc best_solution.cc constructive_solver.cc evaluator.cc gather.cc padded_board.cc
-          patches.cc solving_order.cc stages.cc sweep.cc
+  SOURCES assignment.cc beam.cc best_solution.cc class_evaluator.cc class_solver.cc
+          constructive_solver.cc evaluator.cc gather.cc padded_board.cc patches.cc shortener.cc
+          solving_order.cc stages.cc sweep.cc
   LINKS puzzle_api puzzle_rules absl::inlined_vector hwy::hwy)
 puzzle_engine(anytime SOURCES engine.cc LINKS anytime_search)
 # Threads share only constant weights here, and checking each load would make the tests very slow.

@@ -1,6 +1,6 @@
 #include "engines/anytime/best_solution.h"
 
-#include "engines/anytime/partial_solution.h"
+#include <climits>
 
 namespace puzzle::anytime {
 namespace {
@@ -28,14 +28,13 @@ void InBatches(Host host, std::span<const Move> moves, bool undo, const auto& us
 
 }  // namespace
 
-BestSolution::BestSolution(Host host, const Position& position)
+BestSolution::BestSolution(Host host, const Position& position, Metric metric, Moves moves)
     : host_(host),
+      metric_(metric),
       start_(AsBoard(position)),
       goal_(AsBoard(SolvedPosition(position.size, position.blank_home))),
-      memory_(host, MaxFirstLength(position.size)),
-      moves_(host.BestSolution<Move>()) {
-  memory_.Resize(moves_.capacity());
-}
+      memory_(host, moves.capacity()),
+      moves_(std::move(moves)) {}
 
 void BestSolution::SetFirst(std::span<const Move> moves) {
   memory_.Resize(moves.size());
@@ -51,18 +50,31 @@ Segment BestSolution::Cut(size_t begin, size_t end, bool backward) const {
 }
 
 int BestSolution::Bound(const Segment& segment) const {
+  if (metric_ == Metric::kSlides) return INT_MAX;
   const int outside = size() - (segment.end - segment.begin);
   return std::min<int>(host_.UpperBound(), size()) - outside;
 }
 
 bool BestSolution::Replace(const Segment& segment, std::span<const Move> moves) {
-  if (moves.size() >= segment.end - segment.begin) return false;
+  const size_t old_size = segment.end - segment.begin;
+  if (Length(metric_, moves) >=
+          Length(metric_, std::span(moves_).subspan(segment.begin, old_size)) ||
+      size() - old_size + moves.size() > kMaxMoves) {
+    return false;
+  }
+  // Fewer slides may move more tiles.
+  const size_t growth = moves.size() - std::min(moves.size(), old_size);
+  if (size() + growth > moves_.capacity()) {
+    memory_.Resize(size() + growth);
+    moves_.reserve(size() + growth);
+  }
+  moves_.insert(moves_.begin() + segment.end, growth, Move::kUp);
   auto out = moves_.begin() + segment.begin;
   InBatches(host_, moves, segment.backward, [&](Moves batch) {
     segment.canonical.symmetry.Inverse().ApplyToEach(batch);
     out = std::ranges::copy(batch, out).out;
   });
-  moves_.erase(out, moves_.begin() + segment.end);
+  moves_.erase(out, moves_.begin() + segment.end + growth);
   host_.ReportSolution(moves_);
   return true;
 }

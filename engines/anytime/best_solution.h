@@ -16,9 +16,10 @@ struct Segment {
 // Const access is thread-safe.
 class BestSolution {
  public:
-  // Starts with the host's best solution of `position`, and is empty if the host has none.
-  BestSolution(Host host, const Position& position);
+  // `moves` must be empty or solve `position`, whose goal must be a board.
+  BestSolution(Host host, const Position& position, Metric metric, Moves moves);
 
+  Metric metric() const { return metric_; }
   size_t size() const { return moves_.size(); }
 
   // Fills an empty solution with `moves`, and reports it.
@@ -26,17 +27,19 @@ class BestSolution {
 
   Segment Cut(size_t begin, size_t end, bool backward) const;
 
-  // Returns the length that a solution of `segment` must be under for the host to want the result.
+  // Returns the moves that a solution of `segment` must be under for the host to want the result.
+  // In slides there is no such limit.
   int Bound(const Segment& segment) const;
 
-  // `moves` must solve the segment's position. If they are fewer than the segment has, this puts
-  // them in its place, reports the result and returns true. All earlier segments are then invalid.
+  // `moves` must solve the segment's position. If they shorten the solution, this puts them in
+  // its place, reports the result and returns true. All earlier segments are then invalid.
   bool Replace(const Segment& segment, std::span<const Move> moves);
 
  private:
   Board BoardAfter(size_t count) const;
 
   Host host_;
+  Metric metric_;
   Board start_, goal_;
   Reservation memory_;
   Moves moves_;

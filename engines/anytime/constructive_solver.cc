@@ -6,13 +6,50 @@
 namespace puzzle::anytime {
 
 ConstructiveSolver::ConstructiveSolver(Host host, const SolvingOrder& order,
-                                       PartialSolution& solution)
-    : host_(host), order_(order), solution_(solution), cells_(solution.size().cells(), host) {
+                                       PartialSolution& solution, std::span<const uint16_t> classes)
+    : host_(host),
+      order_(order),
+      solution_(solution),
+      classes_(classes),
+      cells_(solution.size().cells(), host) {
   const Size size = solution.size();
   for (int cell = 0; cell < size.cells(); ++cell) {
     cells_[cell] = {static_cast<int8_t>(size.Row(cell)), static_cast<int8_t>(size.Column(cell)),
                     size.LegalMoves(cell)};
   }
+  if (!classes.empty()) LinkAlikeCells();
+}
+
+void ConstructiveSolver::LinkAlikeCells() {
+  const int cells = solution_.size().cells();
+  next_alike_.assign(cells, -1);
+  BudgetVector<int> earliest(cells + 1, -1, host_);  // By class. The last is that of open cells.
+  for (int ordinal = cells - 1; ordinal >= 0; --ordinal) {
+    const int cell = order_.Cell(ordinal);
+    if (cell == solution_.position().blank_home) continue;
+    next_alike_[cell] = std::exchange(earliest[std::min<int>(classes_[cell], cells)], cell);
+    if (last_pair_ < 0 && next_alike_[cell] >= 0) last_pair_ = cell;
+  }
+}
+
+// Makes `cell` the home of the unsolved tile of its class that is cheapest to bring there.
+void ConstructiveSolver::ChooseTile(int cell) {
+  if (last_pair_ < 0 || order_.Ordinal(cell) >= order_.Ordinal(last_pair_)) return;
+  constexpr int kMovesPerStep = 4;
+  const auto cost = [&](int tile) {
+    const int at = solution_.Where(tile);
+    return at == cell ? 0 : kMovesPerStep * Distance(at, cell) + Distance(at, solution_.blank());
+  };
+  int best = solution_.position().cells[cell];
+  if (best == solution_.position().blank_home || classes_[best] != classes_[cell]) {
+    best = cell;
+    for (int tile = cell, least = INT_MAX; tile >= 0; tile = next_alike_[tile]) {
+      if (cost(tile) < least) least = cost(best = tile);
+    }
+  }
+  if (best == cell) return;
+  solution_.SwapHomes(cell, best);
+  solution_.SwapHomes(last_pair_, next_alike_[last_pair_]);  // This keeps the position solvable.
 }
 
 bool ConstructiveSolver::SolvePrefix(int count) {
@@ -21,7 +58,9 @@ bool ConstructiveSolver::SolvePrefix(int count) {
     while (solved_ < std::min(line.end, count)) {
       const size_t before = solution_.length();
       const int cell = order_.Cell(solved_);
-      solved_ + 1 < line.end ? MoveTile(cell, cell) : FinishLine(line);
+      ChooseTile(cell);
+      if (solution_.Where(cell) != cell)
+        solved_ + 1 < line.end ? MoveTile(cell, cell) : FinishLine(line);
       solved_ = order_.SolvedPrefix(solution_.position(), solved_);
       if (!host_.Poll(std::max(before, solution_.length()) - before)) return false;
     }

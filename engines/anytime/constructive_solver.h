@@ -10,7 +10,9 @@ namespace puzzle::anytime {
 // it.
 class ConstructiveSolver {
  public:
-  ConstructiveSolver(Host host, const SolvingOrder& order, PartialSolution& solution);
+  // If `classes` gives a class for each home, each cell gets the nearest tile of its class.
+  ConstructiveSolver(Host host, const SolvingOrder& order, PartialSolution& solution,
+                     std::span<const uint16_t> classes = {});
 
   // Extends the solution until the first `count` cells of the order are solved. Returns false if
   // the host stops it first.
@@ -31,6 +33,8 @@ class ConstructiveSolver {
   // Returns the cell that `move` leads to, or -1 if that is off the board or already solved.
   int FreeNeighbor(int cell, Move move) const;
   int Distance(int a, int b) const;
+  void LinkAlikeCells();
+  void ChooseTile(int cell);
   void RouteBlank(int target, int obstacle);
   void MoveTile(int tile, int target);
   void FinishLine(const SolvingOrder::Line& line);
@@ -40,7 +44,10 @@ class ConstructiveSolver {
   const Host host_;
   const SolvingOrder& order_;
   PartialSolution& solution_;
-  int solved_ = 0;  // Cells with a lower ordinal are solved, and stay so.
+  const std::span<const uint16_t> classes_;
+  BudgetVector<int> next_alike_{host_};  // By cell: the next of its class in the order, or -1.
+  int last_pair_ = -1;                   // The last cell in the order that has such a next one.
+  int solved_ = 0;                       // Cells with a lower ordinal are solved, and stay so.
   uint32_t route_ = 0;
   BudgetVector<Cell> cells_;
   BudgetVector<Arrival> direct_{host_}, detours_{host_};

@@ -7,12 +7,21 @@
 
 namespace puzzle::anytime {
 
-const Network kTrainedNetwork = {{
+const Network& TrainedNetwork(Metric metric) {
+  static constexpr Network kForTiles = {{
 #include "engines/anytime/weights.inc"
-}};
+  }};
+  static constexpr Network kForSlides = {{
+#include "engines/anytime/slide_weights.inc"
+  }};
+  return metric == Metric::kSlides ? kForSlides : kForTiles;
+}
 
-Evaluator::Evaluator(Host host, Size size, const std::function<int(int, int)>& cost)
-    : grid_(host, size), costs_(2 * grid_.max_delta() + 1, host), cells_(grid_.indices(), host) {
+Evaluator::Evaluator(Host host, Size size, int turn_cost, const std::function<int(int, int)>& cost)
+    : grid_(host, size),
+      turn_cost_(turn_cost),
+      costs_(2 * grid_.max_delta() + 1, host),
+      cells_(grid_.indices(), host) {
   for (int delta = -grid_.max_delta(); delta <= grid_.max_delta(); ++delta) {
     const TileOffset& tile = grid_.Offset(delta);
     costs_[delta + grid_.max_delta()] = cost(std::abs(tile.dx), std::abs(tile.dy));
@@ -31,6 +40,7 @@ BeamNode Evaluator::Root(const Position& position) const {
 
 BeamNode* Evaluator::Expand(const BeamNode& parent, const PaddedBoard& board,
                             BeamNode* children) const {
+  constexpr uint64_t kTurnKey = 0xd1b54a32d192ed03;  // Any odd number with well-mixed bits.
   const int blank = board.blank();
   BeamNode* child = children;
   for (uint32_t moves = parent.next_moves; moves != 0; moves &= moves - 1, ++child) {
@@ -43,6 +53,10 @@ BeamNode* Evaluator::Expand(const BeamNode& parent, const PaddedBoard& board,
     child->hash = parent.hash + cells_[next + before.delta].home_key *
                                     (cells_[blank].place_key - cells_[next].place_key);
     child->score = parent.score + Cost(after) - Cost(before);
+    // Where turns cost, the way to a board matters. So it is another node after more turns.
+    const int turn = move == MoveAt(parent.recent, 0) ? 0 : turn_cost_;
+    child->score += turn;
+    child->hash += turn * kTurnKey;
     child->distance = parent.distance + after.distance - before.distance;
     child->next_moves = cells_[next].legal_moves & ~Bit(Opposite(move));
   }
@@ -50,8 +64,9 @@ BeamNode* Evaluator::Expand(const BeamNode& parent, const PaddedBoard& board,
   return child;
 }
 
-NetworkEvaluator::NetworkEvaluator(Host host, Size size, const Network& network, int convexity)
-    : Evaluator(host, size,
+NetworkEvaluator::NetworkEvaluator(Host host, Size size, Metric metric, const Network& network,
+                                   int convexity)
+    : Evaluator(host, size, metric == Metric::kSlides ? Network::kOneSlide : 0,
                 [&](int x, int y) {
                   return network.weights[Network::Length(x, y)] +
                          network.weights[Network::kSlope] * Network::Excess(x, y) +

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engines/anytime/padded_board.h"
+#include "engines/puzzle/metric.h"
 
 namespace puzzle::anytime {
 
@@ -48,7 +49,14 @@ class Evaluator {
 
  protected:
   // Both sides must be at least 2. `cost` takes an offset's columns and rows, without signs.
-  Evaluator(Host host, Size size, const std::function<int(int, int)>& cost);
+  // `turn_cost` is added for each move that does not go the way of the one before.
+  Evaluator(Host host, Size size, int turn_cost, const std::function<int(int, int)>& cost);
+
+  // Makes the tile that belongs on the cell `home` count in hashes as that of the cell `other`.
+  void ShareHash(int home, int other) {
+    cells_[grid_.Index(home)].home_key = cells_[grid_.Index(other)].home_key;
+  }
+  void set_turn_cost(int cost) { turn_cost_ = cost; }
 
   // Adds the subclass's terms to each child's score, and sets its progress.
   virtual void Score(const BeamNode& parent, const PaddedBoard& board,
@@ -63,6 +71,7 @@ class Evaluator {
   int Cost(const TileOffset& tile) const { return costs_[tile.delta + grid_.max_delta()]; }
 
   PaddedGrid grid_;
+  int turn_cost_;
   BudgetVector<int> costs_;
   BudgetVector<Cell> cells_;
 };
@@ -71,8 +80,7 @@ class Evaluator {
 class NetworkEvaluator : public Evaluator {
  public:
   // `network` must outlive it. Each tile also costs `convexity` times the square of its offset.
-  NetworkEvaluator(Host host, Size size, const Network& network = kTrainedNetwork,
-                   int convexity = 0);
+  NetworkEvaluator(Host host, Size size, Metric metric, const Network& network, int convexity = 0);
 
  protected:
   void Score(const BeamNode& parent, const PaddedBoard& board,

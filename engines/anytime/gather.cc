@@ -5,6 +5,7 @@
 //     + drift(blank)                                                      (1)
 //     + kAttraction * scale * |blank - attractor|^2                       (2)
 //     + kRevisitCost * scale * sum over the round's moves of visits(cell) (3)
+//     + turn cost * scale * the round's turns                             in slides only
 //
 // where `scale` is what a typical move changes in the first line. With that line alone the blank
 // gets trapped. At an edge all tiles want to go inward, so leaving the edge looks costly: (1)
@@ -44,13 +45,13 @@ std::array<int, kMaxSide> Drift(const std::array<double, kMaxSide>& offsets) {
 class GatherEvaluator : public Evaluator {
  public:
   GatherEvaluator(Host host, Size size)
-      : Evaluator(host, size, [](int x, int y) { return kUnit * (x * x + y * y); }),
+      : Evaluator(host, size, 0, [](int x, int y) { return kUnit * (x * x + y * y); }),
         visits_(size.cells(), host),
         cell_costs_(grid().indices(), host),
         attractors_(host) {}
 
   // Sets the costs for the next `moves` moves, and returns the mean square of the tiles' offsets.
-  double PlanRound(const Position& position, int moves) {
+  double PlanRound(const Position& position, int moves, double turn_cost) {
     const Size size = position.size;
     std::array<double, kMaxSide> columns{}, rows{};
     double squares = 0;
@@ -69,6 +70,7 @@ class GatherEvaluator : public Evaluator {
                                          static_cast<int>(kRevisitCost * scale * visits_[cell])};
     }
     attraction_ = static_cast<int>(kAttraction * scale) + 1;
+    set_turn_cost(static_cast<int>(turn_cost * scale));
     attractors_.clear();
     for (int64_t move = moves_made_; move <= moves_made_ + moves; ++move) {
       const double time = static_cast<double>(move) / (size.width + size.height);
@@ -113,12 +115,20 @@ class GatherEvaluator : public Evaluator {
   int64_t moves_made_ = 0;
 };
 
+// A high cost gives the fewest slides, but takes more moves, and so more time even at the least
+// width. The figures are from uniform boards of 20x20 to 100x100.
+double TurnCost(Metric metric, double seconds, int distance) {
+  constexpr double kLeast = 0.5, kBest = 2.5, kSecondsPerDistanceAndCost = 2.2e-6;
+  if (metric == Metric::kTiles) return 0;
+  return std::clamp(seconds / (kSecondsPerDistanceAndCost * (distance + 1)), kLeast, kBest);
+}
+
 }  // namespace
 
 void Gather(Host host, PartialSolution& solution, const BeamBudget& budget) {
   constexpr double kNearDistance = 2.5;  // From this mean distance on, sweeping is cheaper.
   constexpr double kMinGain = 0.1;       // A round must gain this share of what is usual.
-  constexpr double kLevelsPerDistance = 1.5;
+  constexpr double kLevelsPerDistance = 1.5, kLevelsPerTurnCost = 0.4;
   constexpr int kRoundLength = 5;  // A round has this many times width + height moves.
   constexpr int kPatience = 4;     // It gives up after about this many moves a cell without a gain.
   const int cells = solution.size().cells();
@@ -130,16 +140,19 @@ void Gather(Host host, PartialSolution& solution, const BeamBudget& budget) {
   Beam beam(host, evaluator, budget.max_width, budget.threads);
 
   int distance = evaluator.Root(solution.position()).distance;
+  const double turn_cost = TurnCost(solution.metric(), budget.seconds, distance);
   double least_square = INFINITY;
   int idle_moves = 0;
   while (distance > target && idle_moves < patience && !controller.late() && host.Poll()) {
-    const double square = evaluator.PlanRound(solution.position(), round_moves);
+    const double square = evaluator.PlanRound(solution.position(), round_moves, turn_cost);
     const bool gained = square < least_square - kMinGain * std::sqrt(square) * round_moves / cells;
     idle_moves = gained ? 0 : idle_moves + round_moves;
     if (gained) least_square = square;
     beam.Start(solution.position());
     while (beam.depth() < round_moves && beam.best().distance > target) {
-      const double levels = kLevelsPerDistance * (beam.best().distance - target) + cells;
+      const double levels =
+          (kLevelsPerDistance + kLevelsPerTurnCost * turn_cost) * (beam.best().distance - target) +
+          cells;
       if (!beam.Advance(controller.Width(beam, levels))) break;
     }
     for (const Move move : beam.MovesTo(beam.best())) {

@@ -13,11 +13,18 @@
 #include <array>
 #include <cstdint>
 
+#include "engines/puzzle/metric.h"
+
 namespace puzzle::anytime {
 
 struct Network {
   static constexpr int kOneMove = 512;  // A weight or score of this size is worth about one move.
   static constexpr int kUnits = 64;     // Each hidden layer has this many units.
+
+  // The network for slides is trained to count each as this many moves, which gives its estimates
+  // about the same size. A beam does best if it charges a little more for one.
+  static constexpr int kMovesPerSlide = 2;
+  static constexpr int kOneSlide = kMovesPerSlide * kOneMove * 6 / 5;
 
   // An input code stands for an offset (one bucket along each axis), a wall or the blank.
   static constexpr int kBuckets = 11;
@@ -65,6 +72,7 @@ struct Network {
   alignas(64) std::array<int16_t, kWeights> weights;
 };
 
-extern const Network kTrainedNetwork;  // tools/train.cc wrote its weights to weights.inc.
+// tools/train.cc wrote the weights to weights.inc and slide_weights.inc.
+const Network& TrainedNetwork(Metric metric);
 
 }  // namespace puzzle::anytime

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engines/api/memory.h"
+#include "engines/puzzle/metric.h"
 #include "engines/puzzle/position.h"
 
 namespace puzzle::anytime {
@@ -15,13 +16,14 @@ inline size_t MaxFirstLength(Size size) {
 
 class PartialSolution {
  public:
-  PartialSolution(Host host, Position start)
-      : position_(std::move(start)), where_(size().cells(), host), moves_(host) {
+  PartialSolution(Host host, Position start, Metric metric = Metric::kTiles)
+      : position_(std::move(start)), metric_(metric), where_(size().cells(), host), moves_(host) {
     for (int cell = 0; cell < size().cells(); ++cell) where_[position_.cells[cell]] = cell;
     moves_.reserve(MaxFirstLength(size()));  // Growing would copy megabytes between two polls.
   }
 
   const Position& position() const { return position_; }
+  Metric metric() const { return metric_; }
   Size size() const { return position_.size; }
   int Where(int piece) const { return where_[piece]; }
   int blank() const { return Where(position_.blank_home); }
@@ -38,12 +40,19 @@ class PartialSolution {
     undoes ? moves_.pop_back() : moves_.push_back(move);
   }
 
+  // Makes two tiles trade homes, which changes the position's parity.
+  void SwapHomes(int piece, int other) {
+    std::swap(position_.cells[where_[piece]], position_.cells[where_[other]]);
+    std::swap(where_[piece], where_[other]);
+  }
+
   void SlideAll(const auto& moves) {
     for (const Move move : moves) Slide(move);
   }
 
  private:
   Position position_;
+  Metric metric_;  // The stages keep the solution short in this.
   BudgetVector<uint16_t> where_;
   BudgetVector<Move> moves_;
 };

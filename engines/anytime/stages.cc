@@ -1,5 +1,6 @@
 #include "engines/anytime/stages.h"
 
+#include "engines/anytime/class_evaluator.h"
 #include "engines/puzzle/distance.h"
 
 namespace puzzle::anytime {
@@ -18,45 +19,76 @@ Position Crop(const Position& position, const Rectangle& area) {
   return part;
 }
 
+// The first solution that a beam finds has the fewest moves of tiles. One with fewer slides may lie
+// a few levels deeper, so this goes on until it has not found any for a while.
+BudgetVector<Move> FewestSlides(Beam& beam, int width) {
+  constexpr int kPatience = 12;
+  BudgetVector<Move> best = beam.MovesTo(beam.best());
+  for (int idle = 0;; ++idle) {
+    const BeamNode node = std::ranges::min(beam.level(), {}, [](const BeamNode& each) {
+      return std::pair(each.distance > 0, each.score);
+    });
+    if (node.distance == 0) {
+      BudgetVector<Move> moves = beam.MovesTo(node);
+      if (Length(Metric::kSlides, moves) < Length(Metric::kSlides, best))
+        best = std::move(moves), idle = 0;
+    }
+    if (idle == kPatience || !beam.Advance(width)) return best;
+  }
+}
+
 }  // namespace
 
-BeamResult SolveConstructively(Host host, const Position& position, std::span<const Move> prefix) {
+BeamResult SolveConstructively(Host host, const Position& position, std::span<const Move> prefix,
+                               std::span<const uint16_t> classes) {
   PartialSolution solution(host, position);
   solution.SlideAll(prefix);
-  if (position.size.height == 1) {
-    const Move homeward = solution.blank() < position.blank_home ? Move::kRight : Move::kLeft;
-    while (solution.blank() != position.blank_home) solution.Slide(homeward);
-  } else {
-    const SolvingOrder order(host, position.size, position.blank_home);
-    if (!ConstructiveSolver(host, order, solution).SolvePrefix(position.size.cells())) return {};
-  }
+  const SolvingOrder order(host, position.size, position.blank_home);
+  int count = position.size.cells();
+  while (!classes.empty() && classes[order.Cell(count - 1)] == Position::kOpen) --count;
+  if (!ConstructiveSolver(host, order, solution, classes).SolvePrefix(count)) return {};
   return {solution.TakeMoves()};
 }
 
-BeamResult SolveDirectly(Host host, const Position& position, const BeamBudget& budget, int bound) {
+BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
+                         const BeamBudget& budget, int bound, std::span<const uint16_t> classes) {
   constexpr int kPatience = 100;  // The beam has stalled after this many levels without progress.
   // The last moves are easy to find, so no time is kept for them and the width dwindles there.
   constexpr double kEasyLevels = 26, kMinLevels = 12;
   WidthController controller(host, budget.seconds);
-  const NetworkEvaluator evaluator(host, position.size);
-  auto beam = std::make_unique<Beam>(host, evaluator, budget.max_width, budget.threads);
+  std::unique_ptr<const Evaluator> evaluator;
+  if (classes.empty()) {
+    evaluator =
+        std::make_unique<NetworkEvaluator>(host, position.size, metric, TrainedNetwork(metric));
+  } else {
+    evaluator =
+        std::make_unique<ClassEvaluator>(host, position.size, metric, classes, position.blank_home);
+  }
+  // Fewer slides take more moves, and so do tiles that must pass through many that have no home.
+  constexpr double kSlidesStretch = 1.4, kClassesStretch = 2;
+  const double stretch =
+      (metric == Metric::kSlides ? kSlidesStretch : 1) * (classes.empty() ? 1 : kClassesStretch);
+  auto beam = std::make_unique<Beam>(host, *evaluator, budget.max_width, budget.threads);
   beam->Start(position);
-  int least_distance = beam->best().distance, improved_at = 0;
+  int least_distance = beam->best().distance, improved_at = 0, width = 0;
   while (least_distance > 0 && beam->depth() - improved_at <= kPatience) {
     const double levels =
-        std::min<double>(bound - beam->depth(), ExpectedLevels(beam->best().distance));
-    const int width = controller.Width(*beam, std::max(levels - kEasyLevels, kMinLevels));
+        std::min<double>(bound - beam->depth(), stretch * ExpectedLevels(beam->best().distance));
+    width = controller.Width(*beam, std::max(levels - kEasyLevels, kMinLevels));
     if (!beam->Advance(width, bound)) return {.exhaustive = !beam->truncated()};
     if (beam->best().distance < least_distance) improved_at = beam->depth();
     least_distance = std::min(least_distance, beam->best().distance);
   }
   BudgetVector<Move> moves = beam->MovesTo(beam->best());
+  if (least_distance == 0 && metric == Metric::kSlides && width > 0)
+    moves = FewestSlides(*beam, width);
   if (least_distance == 0) return {std::move(moves), !beam->truncated()};
   beam.reset();  // The constructive solver may need its memory.
-  return SolveConstructively(host, position, moves);
+  return SolveConstructively(host, position, moves, classes);
 }
 
-BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& budget) {
+BeamResult SolveInStages(Host host, const Position& position, Metric metric,
+                         const BeamBudget& budget) {
   const Timer timer(host);
   // Each stage's share of the time left is about its share of what twice the width would save.
   const auto share = [&](double fraction) {
@@ -67,7 +99,7 @@ BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& 
   const SolvingOrder::Line& last_line = *std::ranges::find_if(
       order.lines(), [](const SolvingOrder::Line& line) { return IsSmall(line.rest.size); });
   const int cells = position.size.cells();
-  PartialSolution solution(host, position);
+  PartialSolution solution(host, position, metric);
   ConstructiveSolver constructive(host, order, solution);
 
   // Stage 1: gather, but leave the constructive solver twice the time that it would need now.
@@ -94,7 +126,8 @@ BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& 
   stage.max_width =
       std::max(stage.max_width, std::min(kCoreWidening * stage.max_width, kAmpleWidth));
   const Position core = Crop(solution.position(), last_line.rest);
-  if (const auto moves = SolveDirectly(host, core, stage, INT_MAX).moves) solution.SlideAll(*moves);
+  if (const auto moves = SolveDirectly(host, core, metric, stage, INT_MAX).moves)
+    solution.SlideAll(*moves);
   if (!constructive.SolvePrefix(cells)) return {};
   return {solution.TakeMoves()};
 }

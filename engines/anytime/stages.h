@@ -18,16 +18,22 @@ inline bool IsSmall(Size size) { return std::max(size.width, size.height) <= 10;
 // Estimates how many levels one beam takes from a Manhattan distance to the goal.
 inline double ExpectedLevels(int distance) { return 1.5 * distance + 30; }
 
-// Makes the moves of `prefix`, and lets the constructive solver do the rest.
-BeamResult SolveConstructively(Host host, const Position& position, std::span<const Move> prefix);
+// Makes the moves of `prefix`, and lets the constructive solver do the rest. With the class of each
+// home in `classes`, it solves only that goal.
+BeamResult SolveConstructively(Host host, const Position& position, std::span<const Move> prefix,
+                               std::span<const uint16_t> classes = {});
 
 // Runs one beam, scored by the network, for a solution of under `bound` moves. It is best on small
 // boards and on nearly solved ones. On others it may stall, and the constructive solver finishes.
-BeamResult SolveDirectly(Host host, const Position& position, const BeamBudget& budget, int bound);
+// With `classes`, as above, a ClassEvaluator takes the network's place.
+BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
+                         const BeamBudget& budget, int bound,
+                         std::span<const uint16_t> classes = {});
 
 // Runs Gather, then Sweep, and then solves the small core that is left directly. It fails only if
 // the host stops it. The board must not be small.
-BeamResult SolveInStages(Host host, const Position& position, const BeamBudget& budget);
+BeamResult SolveInStages(Host host, const Position& position, Metric metric,
+                         const BeamBudget& budget);
 
 // Extends the solution until tiles are near home, they stop getting nearer, or time runs out.
 void Gather(Host host, PartialSolution& solution, const BeamBudget& budget);

@@ -9,8 +9,8 @@ namespace {
 // draws the next tile of the order towards its home, and the blank towards that tile.
 class SweepEvaluator : public NetworkEvaluator {
  public:
-  SweepEvaluator(Host host, Size size, const SolvingOrder& order, int count)
-      : NetworkEvaluator(host, size, kTrainedNetwork, kConvexity),
+  SweepEvaluator(Host host, Size size, Metric metric, const SolvingOrder& order, int count)
+      : NetworkEvaluator(host, size, metric, TrainedNetwork(metric), kConvexity),
         order_(order),
         count_(count),
         homes_(size.cells(), host),
@@ -71,7 +71,7 @@ bool Sweep(Host host, const SolvingOrder& order, int count, PartialSolution& sol
   const int patience = kBasePatience + solution.size().width;
   WidthController controller(host, budget.seconds);
   ConstructiveSolver constructive(host, order, solution);
-  const SweepEvaluator evaluator(host, solution.size(), order, count);
+  const SweepEvaluator evaluator(host, solution.size(), solution.metric(), order, count);
   Beam beam(host, evaluator, budget.max_width, budget.threads);
   while (order.SolvedPrefix(solution.position()) < count && !controller.late()) {
     beam.Start(solution.position());

@@ -5,6 +5,7 @@
 #include <exception>
 #include <mutex>
 #include <new>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -32,10 +33,10 @@ class Host {
     return host_->table(host_, &table, mode);
   }
 
-  // Move is any one-byte type with the ABI's values.
-  template <typename Move>
-    requires(sizeof(Move) == 1)
-  void ReportSolution(const std::vector<Move>& moves) const {
+  // A move is any one-byte type with the ABI's values.
+  template <std::ranges::contiguous_range Range>
+    requires(sizeof(std::ranges::range_value_t<Range>) == 1)
+  void ReportSolution(const Range& moves) const {
     host_->report_solution(host_, reinterpret_cast<const uint8_t*>(moves.data()), moves.size());
   }
 

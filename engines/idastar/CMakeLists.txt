@@ -1,10 +1,8 @@
-find_package(hwy REQUIRED)
-
 # The library holds all but the entry point, so that tests and tools can drive the parts.
 puzzle_library(idastar_search
-  SOURCES acquisition.cc catalog.cc conflict_tree.cc iteration.cc kernel.cc node_stack.cc
+  SOURCES catalog.cc conflict_tree.cc iteration.cc kernel.cc node_stack.cc
           pattern_tree.cc planner.cc solver.cc view.cc view_selection.cc
-  LINKS puzzle_patterns absl::inlined_vector hwy::hwy)
+  LINKS puzzle_patterns absl::inlined_vector puzzle_lanes)
 
 puzzle_engine(idastar SOURCES plugin.cc LINKS idastar_search)
 

@@ -8,6 +8,20 @@ namespace {
 // Every key ends in this number. Raise it whenever the bytes of any table would change.
 constexpr int kFormat = 2;
 
+// `rank` counts the partitions of the same tier that are better than this one. The constants are
+// rough figures for one thread, with no measurement in the repository. A table's exact size would
+// need its cohorts counted, which an easy board should not wait for.
+TableAcquisition AcquisitionOf(Size size, int max_tiles, int rank = 0) {
+  constexpr double kSecondsPerTable = 2e-3, kSecondsToLoadByte = 1e-9, kSecondsToBuildByte = 40e-9;
+  constexpr double kRegionsPerCellSet = 1.5;
+  constexpr double kCostPerRank = 4;  // Each further partition gains less, so it counts as dearer.
+  const double cohorts = patterns::CountCellSets(size.cells(), max_tiles) * kRegionsPerCellSet;
+  const double pattern_count = (size.cells() - 1.0) / max_tiles;
+  const double bytes = cohorts * patterns::Factorial(max_tiles) * pattern_count / 8;
+  return {(1 + kCostPerRank * rank) * (kSecondsPerTable + bytes * kSecondsToLoadByte),
+          (1 + kCostPerRank * rank) * (kSecondsPerTable + bytes * kSecondsToBuildByte)};
+}
+
 TableSpec IndexSpec(Size size, int max_tiles) {
   return {fmt::format("{}.cohorts-{}.v{}", size.ToString(), max_tiles, kFormat),
           fmt::format("{} index of {}-tile patterns", size.ToString(), max_tiles),
@@ -66,7 +80,7 @@ Tier::PartitionTable::PartitionTable(const patterns::Partition& partition, int r
     : layout(partition),
       symmetries(partition.DistinctSymmetries()),
       spec(PartitionSpec(partition, layout)),
-      acquisition(partition.size(), partition.max_tiles(), rank) {}
+      acquisition(AcquisitionOf(partition.size(), partition.max_tiles(), rank)) {}
 
 void Tier::PartitionTable::AddViews(CohortIndex index, const uint32_t* words, Views& views) const {
   for (const Symmetry symmetry : symmetries) views.push_back({{&layout, index, words}, symmetry});
@@ -79,7 +93,7 @@ Tier::Tier(Size size, int blank_home, int max_tiles, size_t strings_per_cell,
       max_tiles_(max_tiles),
       index_(IndexSpec(size, max_tiles)),
       automaton_(AutomatonSpec(size, strings_per_cell)),
-      acquisition_(size, max_tiles),
+      acquisition_(AcquisitionOf(size, max_tiles)),
       partitions_(std::move(partitions)) {}
 
 std::deque<Tier::PartitionTable>& Tier::PartitionTables() {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "engines/idastar/acquisition.h"
+#include "engines/api/acquisition.h"
 #include "engines/idastar/view.h"
 
 namespace puzzle::idastar {

@@ -7,7 +7,7 @@
 #include <hwy/foreach_target.h>
 
 // These must follow foreach_target.h.
-#include "engines/idastar/lanes-inl.h"
+#include "engines/idastar/batch-inl.h"
 #include "engines/idastar/lookup-inl.h"
 
 HWY_BEFORE_NAMESPACE();

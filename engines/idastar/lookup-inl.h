@@ -10,8 +10,8 @@
 #define PUZZLE_IDASTAR_LOOKUP_INL_H_
 #endif
 
+#include "engines/idastar/batch-inl.h"
 #include "engines/idastar/kernel.h"
-#include "engines/idastar/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace puzzle::idastar::HWY_NAMESPACE {

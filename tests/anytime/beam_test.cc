@@ -27,13 +27,14 @@ Position After(const Position& start, const BudgetVector<Move>& moves) {
 
 TEST(Beam, ScoresAsTheModelDoesOnEveryInstructionSet) {
   Random random(1);
-  const Model model(kTrainedNetwork);
+  const Model model(TrainedNetwork(Metric::kTiles));
   const TestHost host;
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     for (const Size size : {Size{4, 2}, {5, 5}, {12, 7}}) {
       const Position start = RandomPosition(size, random);
-      const NetworkEvaluator evaluator(host.host(), size);
+      const NetworkEvaluator evaluator(host.host(), size, Metric::kTiles,
+                                       TrainedNetwork(Metric::kTiles));
       Beam beam(host.host(), evaluator, 20, 1);
       beam.Start(start);
       while (beam.depth() < 40 && beam.best().distance > 0) ASSERT_TRUE(beam.Advance(20));
@@ -56,7 +57,8 @@ TEST(Beam, KnowsTheWayToEveryNodeOfADeepSearch) {
     Random random(2);
     const TestHost host({.threads = threads});
     const Position start = RandomPosition({9, 8}, random);
-    const NetworkEvaluator evaluator(host.host(), start.size);
+    const NetworkEvaluator evaluator(host.host(), start.size, Metric::kTiles,
+                                     TrainedNetwork(Metric::kTiles));
     Beam beam(host.host(), evaluator, 1200, threads);
     beam.Start(start);
     while (beam.depth() < 170) ASSERT_TRUE(beam.Advance(1200));
@@ -69,7 +71,8 @@ TEST(Beam, KnowsTheWayToEveryNodeOfADeepSearch) {
 
 TEST(Beam, ReachesEachBoardOnceWhenItIsWideEnough) {
   const TestHost host;
-  const NetworkEvaluator evaluator(host.host(), {3, 2});
+  const NetworkEvaluator evaluator(host.host(), {3, 2}, Metric::kTiles,
+                                   TrainedNetwork(Metric::kTiles));
   Beam beam(host.host(), evaluator, 100'000, 1);
   beam.Start(SolvedPosition({3, 2}, 0));
   size_t boards = 1;
@@ -88,7 +91,8 @@ TEST(WidthController, EndsABeamOnTimeByTheHostsClock) {
     Random random(3);
     const TestHost host;
     const Position start = RandomPosition({9, 8}, random);
-    const NetworkEvaluator evaluator(host.host(), start.size);
+    const NetworkEvaluator evaluator(host.host(), start.size, Metric::kTiles,
+                                     TrainedNetwork(Metric::kTiles));
     Beam beam(host.host(), evaluator, 2000, 1);
     WidthController controller(Host(&clock), limit);
     beam.Start(start);

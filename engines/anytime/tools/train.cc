@@ -1,4 +1,5 @@
-// Fits the network by value iteration, and prints engines/anytime/weights.inc.
+// Fits the network by value iteration, and prints engines/anytime/weights.inc or, for
+// the metric slides, slide_weights.inc.
 //
 // A group of related boards, like a level of a beam, walks from a random board to the goal. Each
 // member's target is the depth of a short search from it, plus the estimate where that search ends.
@@ -54,8 +55,9 @@ Position RandomStart(int max_side, Random& random) {
 // Walks one group towards the goal.
 class Episode {
  public:
-  Episode(Host host, const Network& network, const Position& start)
-      : evaluator_(host, start.size, network),
+  Episode(Host host, Metric metric, const Network& network, const Position& start)
+      : metric_(metric),
+        evaluator_(host, start.size, metric, network),
         beam_(host, evaluator_, kLookWidth, 1),
         goal_(evaluator_.grid(), SolvedPosition(start.size, start.blank_home)),
         members_{start},
@@ -76,7 +78,9 @@ class Episode {
       const Inputs end(evaluator_.grid(), After(member, best));
       const float rest =
           best.distance + trust * (model.Estimate(end, sums_) - best.distance - zero);
-      group.members.push_back({Inputs(evaluator_.grid(), member), beam_.depth() + rest});
+      const int cost = (metric_ == Metric::kSlides ? Network::kMovesPerSlide : 1) *
+                       Length(metric_, beam_.MovesTo(best));
+      group.members.push_back({Inputs(evaluator_.grid(), member), cost + rest});
       if (best.distance == 0) continue;
       // A wide beam also holds boards that look worse, so those get a chance too.
       constexpr float kGapWeight = 0.3F;
@@ -120,6 +124,7 @@ class Episode {
     if (half_solved) rounds_left_ = std::min(rounds_left_, 1);
   }
 
+  Metric metric_;
   NetworkEvaluator evaluator_;
   Beam beam_;
   Inputs goal_;
@@ -149,7 +154,7 @@ void AddLoss(const Group& group, Model& model, std::array<Model::Sums, kMembers 
   model.Backpropagate(group.goal, sums.back(), -total);
 }
 
-Network Train(int steps, uint64_t seed) {
+Network Train(Metric metric, int steps, uint64_t seed) {
   daemon::Runtime runtime({});
   daemon::RequestContext context(runtime);
   const daemon::EngineCall call(context);
@@ -164,7 +169,7 @@ Network Train(int steps, uint64_t seed) {
     const int max_side = 6 + step / 1000;
     const Network network = model.Rounded();
     while (made < (step + 4) * kFreshGroups) {
-      for (Episode episode(Host(call.abi()), network, RandomStart(max_side, random));
+      for (Episode episode(Host(call.abi()), metric, network, RandomStart(max_side, random));
            !episode.over(); ++made) {
         replay.push_front(episode.Advance(model, trust, random));
         if (replay.size() > kReplayGroups) replay.pop_back();
@@ -194,10 +199,12 @@ int main(int argc, char** argv) try {
   CLI::App app("Fits the anytime engine's network, and prints its weights.");
   int steps = 32000;
   uint64_t seed = 1;
+  bool slides = false;
+  app.add_flag("--slides", slides, "Count whole slides");
   app.add_option("--steps", steps, "Steps of the optimiser")->capture_default_str();
   app.add_option("--seed", seed, "Seed of the boards and the first weights")->capture_default_str();
   CLI11_PARSE(app, argc, argv);
-  puzzle::anytime::Print(puzzle::anytime::Train(steps, seed));
+  puzzle::anytime::Print(puzzle::anytime::Train(puzzle::Metric(slides), steps, seed));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -1,22 +1,23 @@
-// The kernel's vocabulary of vectors. Highway includes it once for each instruction set.
-#if defined(PUZZLE_IDASTAR_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef PUZZLE_IDASTAR_LANES_INL_H_
-#undef PUZZLE_IDASTAR_LANES_INL_H_
+// The vocabulary of kernels that keep one node in each lane of a vector. Highway includes it once
+// for each instruction set.
+#if defined(PUZZLE_LANES_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef PUZZLE_LANES_LANES_INL_H_
+#undef PUZZLE_LANES_LANES_INL_H_
 #else
-#define PUZZLE_IDASTAR_LANES_INL_H_
+#define PUZZLE_LANES_LANES_INL_H_
 #endif
 
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "engines/idastar/node_stack.h"
+#include <array>
 
 HWY_BEFORE_NAMESPACE();
-namespace puzzle::idastar::HWY_NAMESPACE {
+namespace puzzle::lanes::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<uint32_t, 8> kLanes;
+constexpr hn::CappedTag<uint32_t, 16> kLanes;
 constexpr hn::RebindToSigned<decltype(kLanes)> kSignedLanes;
 constexpr int kLaneCount = hn::MaxLanes(kLanes);
 using Words = hn::Vec<decltype(kLanes)>;
@@ -47,27 +48,19 @@ HWY_INLINE void Prefetch(const uint32_t* table, const uint32_t* indices) {
 }
 
 // Returns the mask as one bit for each lane.
-HWY_INLINE uint8_t LaneSet(Mask chosen) {
+HWY_INLINE unsigned LaneSet(Mask chosen) {
   uint8_t lanes[8];
   hn::StoreMaskBits(kLanes, chosen, lanes);
-  return lanes[0];
+  return kLaneCount > 8 ? lanes[0] | lanes[1] << 8 : lanes[0];
 }
 
-// A batch is the nodes that a round works on. Lanes past them hold arbitrary values, which
-// must never become an address to read.
-struct Batch {
-  uint32_t* start;  // This points into the first column.
-  int count;
-  int words;  // Each node has this many.
+// Returns the first `count` lanes, which may be more than there are.
+HWY_INLINE Mask FirstLanes(int count) { return Less(hn::Iota(kLanes, 0), All(count)); }
 
-  uint32_t* column(int word) const { return start + word * NodeStack::kColumnLength; }
-};
-
-// Returns the lanes that hold nodes, in the vector that starts at node `first`.
-HWY_INLINE Mask InUse(const Batch& batch, int first) {
-  return Less(hn::Iota(kLanes, 0), All(batch.count - first));
-}
-
+#if HWY_TARGET <= HWY_AVX3
+// Returns the `chosen` lanes at the front.
+HWY_INLINE Words Packed(Words words, Mask chosen) { return hn::Compress(words, chosen); }
+#else
 // For each set of lanes, this holds the shuffle that packs them at the front. hn::Compress has such
 // a table too, but Highway 1.0.3 copies it to the stack at every call.
 alignas(32) constexpr auto kPackings = [] {
@@ -80,26 +73,13 @@ alignas(32) constexpr auto kPackings = [] {
   return packings;
 }();
 
-// Copies the `chosen` of the batch's nodes from `from` on, in order, to the places from `to` on.
-// Returns where the copies end.
-inline int Pack(Batch batch, const uint8_t* chosen, int from, int to) {
-  for (; from < batch.count; from += kLaneCount, ++chosen) {
-    const auto packing = hn::SetTableIndices(kLanes, kPackings[*chosen].data());
-    const uint32_t* source = batch.start + from;
-    uint32_t* target = batch.start + to;
-    to += std::popcount(*chosen);
-    // A constant bound lets the compiler unroll the loop.
-#pragma GCC unroll 32
-    for (int word = 0; word < PackedNode::kMaxWords; ++word) {
-      if (word == batch.words) break;
-      const int offset = word * NodeStack::kColumnLength;
-      Write(hn::TableLookupLanes(Read(source + offset), packing), target + offset);
-    }
-  }
-  return to;
+HWY_INLINE Words Packed(Words words, Mask chosen) {
+  return hn::TableLookupLanes(words,
+                              hn::SetTableIndices(kLanes, kPackings[LaneSet(chosen)].data()));
 }
+#endif
 
-}  // namespace puzzle::idastar::HWY_NAMESPACE
+}  // namespace puzzle::lanes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

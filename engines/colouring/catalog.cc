@@ -1,0 +1,125 @@
+#include "engines/colouring/catalog.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engines/colouring/table_builder.h"
+
+namespace puzzle::colouring {
+inline double Tune(const char* n, double d) {
+  const char* v = getenv(n);
+  return v ? atof(v) : d;
+}  // TUNE
+namespace {
+
+// Every key ends in this number. Raise it whenever the bytes of any table would change.
+constexpr int kFormat = 1;
+
+// Rough figures for one thread.
+constexpr double kSecondsPerTable = 1e-3, kSecondsToLoadByte = 2e-10, kSecondsToBuildByte = 6e-8;
+constexpr double kSecondsBeforeChoosing = 2e-4;
+
+std::string KeyOf(const Colouring& colouring) {
+  const std::span counts = std::span(colouring.counts).subspan(1, colouring.colours - 1);
+  return fmt::format("{}.{}.{}.{}.{:x}.v{}", colouring.size.ToString(),
+                     kMetricNames[static_cast<int>(colouring.metric)], colouring.Drawing(),
+                     fmt::join(counts, "-"), colouring.blank_homes, kFormat);
+}
+
+}  // namespace
+
+std::shared_ptr<Catalog> Catalog::Of(const Colouring& problem) {
+  constexpr size_t kMaxCatalogs = 64;
+  struct Recent {
+    std::mutex mutex;
+    // When the newer is full it becomes the older, so the least recently used are dropped.
+    absl::flat_hash_map<Colouring, std::shared_ptr<Catalog>> newer, older;
+  };
+  // It is never destroyed, because searches may still run while the process exits.
+  static Recent& recent = *new Recent;
+  const std::scoped_lock lock(recent.mutex);
+  if (const auto found = recent.newer.find(problem); found != recent.newer.end())
+    return found->second;
+  const auto old = recent.older.extract(problem);
+  auto catalog = old ? old.mapped() : std::make_shared<Catalog>(problem);
+  if (recent.newer.size() == kMaxCatalogs) recent.older = std::exchange(recent.newer, {});
+  return recent.newer[problem] = std::move(catalog);
+}
+
+Catalog::Table::Table(const Colouring& problem, ColourMap map)
+    : colouring(problem.Merged(map)),
+      ranking(Graph(colouring)),
+      view(ranking, map, problem.colours),
+      key(KeyOf(colouring)),
+      description(fmt::format("{} in {}, with {} colours{}", problem.size.ToString(),
+                              kMetricNames[static_cast<int>(problem.metric)], colouring.colours - 1,
+                              colouring == problem ? ", exact" : "")),
+      loading(kSecondsPerTable + kSecondsToLoadByte * ranking.bytes(), INFINITY),
+      building(INFINITY, kSecondsPerTable + kSecondsToBuildByte * ranking.bytes()) {}
+
+const uint32_t* Catalog::Table::Get(Host host, puzzle_table_mode mode) const {
+  const auto fill = [](const void* argument, const puzzle_host* builder, void* bytes) {
+    return Guarded(builder, [&] {
+      FillTable(*static_cast<const Colouring*>(argument), Host(builder),
+                static_cast<uint32_t*>(bytes));
+    });
+  };
+  const puzzle_table table{sizeof(table), key.c_str(), description.c_str(), ranking.bytes(),
+                           fill,          &colouring,  sizeof(colouring)};
+  return static_cast<const uint32_t*>(host.Table(table, mode));
+}
+
+void Catalog::Choose() {
+  std::call_once(choosing_, [&] {
+    tables_.clear();
+    for (const ColourMap& map : ChooseColourings(graph_.colouring()))
+      tables_.emplace_back(graph_.colouring(), map);
+    is_chosen_ = true;
+  });
+}
+
+size_t Catalog::FirstNeeded() const {
+  static const size_t most = Tune("VIEWS", 8);
+  return tables_.size() -
+         std::min<size_t>(tables_.size(), HasExactTable(graph_.colouring()) ? 1 : most);
+}
+
+HeldTables Catalog::Peek(Host host) {
+  static const size_t most = Tune("VIEWS", 8);
+  HeldTables held{.missing = is_chosen_ ? 0 : 1};
+  if (held.missing > 0) return held;
+  for (size_t i = tables_.size(); i-- > 0 && held.heuristics.size() < most && !held.is_exact;) {
+    const uint32_t* words = tables_[i].Get(host, PUZZLE_TABLE_PEEK);
+    held.missing += words == nullptr;
+    if (words == nullptr) continue;
+    held.heuristics.push_back({&tables_[i].view, words});
+    held.is_exact = tables_[i].colouring == graph_.colouring();
+  }
+  std::ranges::reverse(held.heuristics);
+  return held;
+}
+
+bool Catalog::Charge(Host host, const HeldTables& held, double seconds) {
+  if (held.missing == 0) return false;
+  if (!is_chosen_ && seconds_unchosen_.fetch_add(seconds) < kSecondsBeforeChoosing) return false;
+  Choose();
+  // Any table on disk is worth loading, but they are built one at a time, the quickest first.
+  bool may_build = true;
+  for (Table& table : tables_) {
+    if (std::ranges::count(held.heuristics, &table.view, &Heuristic::view) > 0) continue;
+    if (table.Get(host, table.loading.Charge(seconds))) continue;
+    if (std::exchange(may_build, false)) table.Get(host, table.building.Charge(seconds));
+  }
+  return !std::ranges::equal(Peek(host).heuristics, held.heuristics, {}, &Heuristic::view,
+                             &Heuristic::view);
+}
+
+bool Catalog::Prepare(Host host) {
+  Choose();
+  return std::all_of(tables_.begin() + FirstNeeded(), tables_.end(), [&](const Table& table) {
+    return table.Get(host, PUZZLE_TABLE_WAIT) != nullptr;
+  });
+}
+
+}  // namespace puzzle::colouring

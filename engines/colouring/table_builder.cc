@@ -1,0 +1,178 @@
+#include "engines/colouring/table_builder.h"
+
+#include <atomic>
+#include <bit>
+
+#include "engines/api/memory.h"
+#include "engines/colouring/kernel.h"
+
+namespace puzzle::colouring {
+namespace {
+
+constexpr int kChildren = 1024;  // About this many are looked up together.
+constexpr int kStride = kChildren + 3 * Batch::kPadding;
+constexpr int kWords = Batch::kFirstPlane + kMaxPlanes;
+constexpr uint32_t kWordsPerTask = 1 << 10;
+
+// A breadth-first search on bitmaps. Each layer lies on one side, and finds the next on the other.
+class Builder {
+ public:
+  Builder(const Colouring& colouring, Host host, uint32_t* table)
+      : host_(host), graph_(colouring), table_(table) {}
+
+  std::vector<uint64_t> Run() {
+    MarkGoals();
+    std::vector<uint64_t> layers;
+    std::array<uint64_t, 2> unseen;
+    for (const int side : {0, 1})
+      unseen[side] = uint64_t{ranking_.arrangements} * graph_.side(side).places;
+    const double total = unseen[0] + unseen[1];
+    for (int side = 0; host_.Poll(); side = 1 - side) {
+      const uint64_t layer = CountFresh(side);
+      if (layer == 0) break;
+      unseen[side] -= layer;
+      // Once few nodes are left, it is quicker to ask of each whether it has a seen neighbour.
+      if (unseen[1 - side] < layer) {
+        ForEachRange(1 - side, std::bind_front(&Builder::Visit, this, /*pull=*/true));
+      } else {
+        ForEachRange(side, std::bind_front(&Builder::Visit, this, /*pull=*/false));
+      }
+      Settle(side, layers.size());
+      layers.push_back(layer);
+      host_.ReportProgress(1 - (unseen[0] + unseen[1]) / total);
+    }
+    return layers;
+  }
+
+ private:
+  // Some words of the bitmaps, all within one place.
+  struct Range {
+    int side, place;
+    uint32_t begin, end;
+  };
+
+  void ForEachRange(int side, const auto& use) {
+    const uint32_t words = ranking_.stride / 32;
+    const uint32_t tasks = (words + kWordsPerTask - 1) / kWordsPerTask;
+    host_.ParallelFor(uint64_t{tasks} * graph_.side(side).places, [&](uint64_t index, int) {
+      // Places take turns, as nodes of one rank in different places tend to have near neighbours.
+      const int place = index % graph_.side(side).places;
+      const uint32_t first = ranking_.FirstEntry(side, place) / 32;
+      const uint32_t begin = index / graph_.side(side).places * kWordsPerTask;
+      use(Range{side, place, first + begin, first + std::min(begin + kWordsPerTask, words)});
+      if (place == 0) host_.Poll();
+    });
+  }
+
+  void MarkSeen(std::span<const uint32_t> entries) {
+    uint32_t* const seen = seen_.data();
+    if (host_.threads() == 1) {
+      for (const uint32_t entry : entries) seen[entry / 32] |= 1u << entry % 32;
+      return;
+    }
+    for (const uint32_t entry : entries) {
+      std::atomic_ref(seen[entry / 32]).fetch_or(1u << entry % 32, std::memory_order_relaxed);
+    }
+  }
+
+  // Lists each way to fill the open cells with the pieces that are left over.
+  void MarkGoals() {
+    const Colouring& colouring = graph_.colouring();
+    const int cells = colouring.size.cells();
+    auto counts = colouring.counts;
+    for (const Colour colour : std::span(colouring.goal).first(cells)) {
+      if (colour != Colouring::kOpen) --counts[colour];
+    }
+    std::vector<Colour> spare;
+    for (int colour = 0; colour < colouring.colours; ++colour)
+      spare.insert(spare.end(), counts[colour], colour);
+    std::array<uint32_t, size_t{kWords} * Batch::kPadding> words{};
+    std::array<uint32_t, Batch::kPadding> entry;
+    const Batch goal{words.data(), Batch::kPadding, kWords, 1};
+    constexpr int kGoalsPerPoll = 1024;
+    int goals = 0;
+    do {
+      ColourMap board = colouring.goal;
+      for (int cell = 0, next = 0; cell < cells; ++cell) {
+        if (board[cell] == Colouring::kOpen) board[cell] = spare[next++];
+      }
+      const std::optional<Node> node = graph_.NodeOf(board, /*side=*/0);
+      if (!node || !graph_.FindGoal(*node)) continue;
+      goal.Set(0, graph_.planes(), *node);
+      Locate(graph_, view_, /*side=*/0, goal, seen_.data(), entry.data());
+      MarkSeen({entry.data(), 1});
+    } while ((++goals % kGoalsPerPoll != 0 || host_.Poll()) &&
+             std::next_permutation(spare.begin(), spare.end()));
+  }
+
+  uint32_t Fresh(uint32_t word) const { return seen_[word] & ~settled_[word]; }
+
+  uint64_t CountFresh(int side) {
+    std::atomic<uint64_t> total = 0;
+    ForEachRange(side, [&](Range range) {
+      uint64_t count = 0;
+      for (uint32_t word = range.begin; word < range.end; ++word) {
+        if (const uint32_t fresh = Fresh(word)) count += std::popcount(fresh);
+      }
+      total += count;
+    });
+    return total;
+  }
+
+  void Settle(int side, size_t distance) {
+    ForEachRange(side, [&](Range range) {
+      for (uint32_t word = range.begin; word < range.end && (distance & 2) != 0; ++word)
+        table_[word] |= Fresh(word);
+      std::copy(&seen_[range.begin], &seen_[range.end], &settled_[range.begin]);
+    });
+  }
+
+  // Marks the unseen neighbours of the range's fresh nodes. With `pull`, it marks those of the
+  // range's unseen nodes that have a seen neighbour.
+  void Visit(bool pull, Range range) {
+    std::array<uint32_t, size_t{kWords} * kStride> parent_words, child_words;
+    std::array<uint32_t, kStride> entries;
+    const int words = Batch::kFirstPlane + graph_.planes();
+    Batch parents{parent_words.data(), kStride, words},
+        children{child_words.data(), kStride, words};
+    const auto flush = [&] {
+      Unrank(graph_, ranking_, range.side, range.place, parents);
+      Expand(graph_, range.side, parents, children);
+      Locate(graph_, view_, 1 - range.side, children, seen_.data(), entries.data());
+      uint32_t* found = pull ? children.column(Batch::kTag) : entries.data();
+      const int count = Select(seen_.data(), pull, entries.data(), children.count, found);
+      MarkSeen(std::span(found, count));
+      parents.count = 0;
+    };
+    const int most = kChildren / graph_.side(range.side).steps.size() - 32;
+    // The last bits of a place stand for no node.
+    const uint32_t end = ranking_.FirstEntry(range.side, range.place) + ranking_.arrangements;
+    const uint32_t end_word = std::min(range.end, (end + 31) / 32);
+    std::array<uint32_t, kWordsPerTask> chosen;
+    for (uint32_t word = range.begin; word < end_word; ++word)
+      chosen[word - range.begin] = pull ? ~seen_[word] : Fresh(word);
+    if (32 * end_word > end && end_word > range.begin)
+      chosen[end_word - 1 - range.begin] &= (1u << end % 32) - 1;
+    for (uint32_t word = range.begin; word < end_word;) {
+      word += ListBits(&chosen[word - range.begin], end_word - word, 32 * word, most, parents);
+      flush();
+    }
+  }
+
+  const Host host_;
+  const Graph graph_;
+  const Ranking ranking_{graph_};
+  const View view_{ranking_, SameColours(), graph_.colouring().colours};
+  uint32_t* const table_;
+  // A node is fresh, and so in the last layer, while it is seen and not settled.
+  const ZeroedArray<uint32_t> seen_{host_, ranking_.bytes() / 4};
+  const ZeroedArray<uint32_t> settled_{host_, ranking_.bytes() / 4};
+};
+
+}  // namespace
+
+std::vector<uint64_t> FillTable(const Colouring& colouring, Host host, uint32_t* table) {
+  return Builder(colouring, host, table).Run();
+}
+
+}  // namespace puzzle::colouring

@@ -1,0 +1,56 @@
+#include "engines/colouring/walk.h"
+
+#include <stdexcept>
+
+namespace puzzle::colouring {
+
+Walk::Walk(const Graph& graph, Heuristic heuristic, const ColourMap& cells)
+    : graph_(&graph), heuristic_(heuristic), blank_(std::ranges::find(cells, 0) - cells.begin()) {
+  for (const int side : {0, 1}) {
+    const std::optional<Node> node = graph.NodeOf(cells, side);
+    if (!node) continue;
+    const int residue = Residue(*node, side);
+    if (residue_ >= 0 && residue != (residue_ + 3) % 4) continue;
+    residue_ = residue;
+    node_ = *node;
+  }
+  Fetch();
+}
+
+int Walk::Residue(const Node& node, int side) {
+  child_count_ = 1;
+  Children().Set(0, graph_->planes(), node);
+  Locate(*graph_, *heuristic_.view, side, Children(), heuristic_.table, entries_.data());
+  return 2 * Bit(entries_[0]) + side;
+}
+
+// Adds the node to the path, and starts to fetch the entries of its children.
+void Walk::Fetch() {
+  constexpr int kMaxSteps = 10'000;
+  if (steps() > kMaxSteps) throw std::runtime_error("a table leads in circles");
+  places_.push_back(node_.place);
+  Batch children = Children();
+  const Batch parent{parent_words_.data(), 1, children.words, 1};
+  parent.Set(0, graph_->planes(), node_);
+  Expand(*graph_, residue_ % 2, parent, children);
+  child_count_ = children.count;
+  Locate(*graph_, *heuristic_.view, 1 - residue_ % 2, children, heuristic_.table, entries_.data());
+}
+
+bool Walk::Step() {
+  const int nearer = (residue_ + 3) % 4;
+  for (int child = 0; child < child_count_; ++child) {
+    if (Bit(entries_[child]) != nearer / 2) continue;
+    residue_ = nearer;
+    node_ = Children().Get(child, graph_->planes());
+    Fetch();
+    return true;
+  }
+  return false;
+}
+
+Moves Walk::Solution() const {
+  return graph_->MovesAlong(blank_, places_, graph_->FindGoal(node_).value());
+}
+
+}  // namespace puzzle::colouring
