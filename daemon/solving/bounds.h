@@ -28,7 +28,7 @@ struct Solution {
 // Thread-safe. Keeps its references.
 class Bounds {
  public:
-  // The board must be solvable. The lower bound starts from the one that needs no table.
+  // The lower bound starts from the one that needs no table.
   Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target);
 
   const Canonical& canonical() const { return canonical_; }

@@ -39,13 +39,8 @@ std::string Describe(const puzzle_problem& problem, Size size) {
   return fmt::format("a {} board{}", size.ToString(), MissingFeatures(problem, 0));
 }
 
-}  // namespace
-
-bool Takes(const Engine& engine, const puzzle_problem& problem) {
-  return problem.width * problem.height <= engine.max_cells &&
-         (problem.flags & kAllFeatures & ~engine.capabilities) == 0;
-}
-
+// Throws Failure, naming the cause, unless `engine` is null or takes the problem. `size` is that
+// of the board as it was given.
 void RequireTakes(const Engine* engine, const puzzle_problem& problem, Size size) {
   if (engine == nullptr || Takes(*engine, problem)) return;
   if (std::cmp_greater(size.cells(), engine->max_cells)) {
@@ -61,18 +56,20 @@ void RequireTakes(const Engine* engine, const puzzle_problem& problem, Size size
                 "engine");
 }
 
+}  // namespace
+
+bool Takes(const Engine& engine, const puzzle_problem& problem) {
+  return problem.width * problem.height <= engine.max_cells &&
+         (problem.flags & kAllFeatures & ~engine.capabilities) == 0;
+}
+
 Search::Search(RequestContext& context, Question question)
     : context_(context), question_(std::move(question)) {
   const auto& [board, rules, target, known, lower_bound] = question_;
   const Goal& goal = rules.goal;
-  if (IsSolvable(board, goal)) {
-    bounds_.emplace(board, goal, rules.metric, target);
-    bounds_->RaiseLower(lower_bound);
-  }
-  if (rules.engine != nullptr) {
-    const Position position = ToPosition(board, goal);
-    RequireTakes(rules.engine, ToProblem(position, rules.metric), board.size());
-  }
+  bounds_.emplace(board, goal, rules.metric, target).RaiseLower(lower_bound);
+  RequireTakes(rules.engine, bounds_->Problem(), board.size());
+  if (!IsSolvable(bounds_->canonical().position)) bounds_.reset();
   if (known.empty()) return;
   const auto yield = [&] { context_.Yield(); };
   // Offer replays only what would be an improvement, which no moves are on a solved board.

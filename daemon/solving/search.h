@@ -92,9 +92,6 @@ bool ChooseInstantEngine(RequestContext& context, Question& question);
 // Whether the engine takes boards of the problem's size, and has declared its features.
 bool Takes(const Engine& engine, const puzzle_problem& problem);
 
-// Throws Failure, naming the cause, unless `engine` is null or takes the problem.
-void RequireTakes(const Engine* engine, const puzzle_problem& problem, Size size);
-
 // What to reserve for a board that is kept in a tree or a list, with its node's overhead.
 inline uint64_t StoredBytes(Size size) { return 128 + size.cells() * sizeof(Tile); }
 

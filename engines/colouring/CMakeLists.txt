@@ -2,6 +2,6 @@
 puzzle_library(colouring_search
   SOURCES catalog.cc choice.cc colouring.cc graph.cc iteration.cc kernel.cc ranking.cc solver.cc
           table_builder.cc walk.cc
-  LINKS puzzle_api puzzle_lanes absl::flat_hash_map absl::inlined_vector)
+  LINKS puzzle_api puzzle_lanes absl::cleanup absl::flat_hash_map absl::inlined_vector)
 
 puzzle_engine(colouring SOURCES plugin.cc LINKS colouring_search)

@@ -1,5 +1,6 @@
 #include "engines/colouring/catalog.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,18 +8,14 @@
 #include "engines/colouring/table_builder.h"
 
 namespace puzzle::colouring {
-inline double Tune(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}  // TUNE
 namespace {
 
 // Every key ends in this number. Raise it whenever the bytes of any table would change.
 constexpr int kFormat = 1;
 
 // Rough figures for one thread.
-constexpr double kSecondsPerTable = 1e-3, kSecondsToLoadByte = 2e-10, kSecondsToBuildByte = 6e-8;
-constexpr double kSecondsBeforeChoosing = 2e-4;
+constexpr double kSecondsPerTable = 1e-3, kSecondsToLoadByte = 2e-10, kSecondsToBuildByte = 1.2e-7;
+constexpr double kSecondsBeforeChoosing = 1e-3;
 
 std::string KeyOf(const Colouring& colouring) {
   const std::span counts = std::span(colouring.counts).subspan(1, colouring.colours - 1);
@@ -70,26 +67,27 @@ const uint32_t* Catalog::Table::Get(Host host, puzzle_table_mode mode) const {
   return static_cast<const uint32_t*>(host.Table(table, mode));
 }
 
-void Catalog::Choose() {
-  std::call_once(choosing_, [&] {
+void Catalog::Choose(Host host) {
+  if (is_chosen_) return;
+  // A poll may pause this thread, so none must be made inside call_once.
+  const std::vector<ColourMap> maps = ChooseColourings(graph_.colouring(), [&] { host.Poll(); });
+  std::call_once(filled_, [&] {
     tables_.clear();
-    for (const ColourMap& map : ChooseColourings(graph_.colouring()))
-      tables_.emplace_back(graph_.colouring(), map);
+    for (const ColourMap& map : maps) tables_.emplace_back(graph_.colouring(), map);
     is_chosen_ = true;
   });
 }
 
 size_t Catalog::FirstNeeded() const {
-  static const size_t most = Tune("VIEWS", 8);
   return tables_.size() -
-         std::min<size_t>(tables_.size(), HasExactTable(graph_.colouring()) ? 1 : most);
+         std::min<size_t>(tables_.size(), HasExactTable(graph_.colouring()) ? 1 : kMaxViews);
 }
 
 HeldTables Catalog::Peek(Host host) {
-  static const size_t most = Tune("VIEWS", 8);
   HeldTables held{.missing = is_chosen_ ? 0 : 1};
   if (held.missing > 0) return held;
-  for (size_t i = tables_.size(); i-- > 0 && held.heuristics.size() < most && !held.is_exact;) {
+  for (size_t i = tables_.size();
+       i-- > 0 && held.heuristics.size() < kMaxViews && !held.is_exact;) {
     const uint32_t* words = tables_[i].Get(host, PUZZLE_TABLE_PEEK);
     held.missing += words == nullptr;
     if (words == nullptr) continue;
@@ -102,21 +100,30 @@ HeldTables Catalog::Peek(Host host) {
 
 bool Catalog::Charge(Host host, const HeldTables& held, double seconds) {
   if (held.missing == 0) return false;
-  if (!is_chosen_ && seconds_unchosen_.fetch_add(seconds) < kSecondsBeforeChoosing) return false;
-  Choose();
-  // Any table on disk is worth loading, but they are built one at a time, the quickest first.
-  bool may_build = true;
-  for (Table& table : tables_) {
-    if (std::ranges::count(held.heuristics, &table.view, &Heuristic::view) > 0) continue;
-    if (table.Get(host, table.loading.Charge(seconds))) continue;
-    if (std::exchange(may_build, false)) table.Get(host, table.building.Charge(seconds));
+  if (!is_chosen_) {
+    if (seconds_unchosen_.fetch_add(seconds) < kSecondsBeforeChoosing ||
+        is_choosing_.exchange(true))
+      return false;
+    const absl::Cleanup done = [&] { is_choosing_ = false; };
+    Choose(host);
   }
+  // Tables on disk are loaded from the strongest down, until there are enough.
+  size_t first_useful = tables_.size();
+  for (int views = 0; first_useful > 0 && views < kMaxViews;) {
+    Table& table = tables_[--first_useful];
+    if (table.Get(host, table.loading.Charge(seconds)))
+      views += table.colouring == graph_.colouring() ? kMaxViews : 1;
+  }
+  // They are built one at a time, from the quickest up.
+  const auto is_missing = [&](const Table& table) { return !table.Get(host, PUZZLE_TABLE_PEEK); };
+  const auto next = std::find_if(tables_.begin() + first_useful, tables_.end(), is_missing);
+  if (next != tables_.end()) next->Get(host, next->building.Charge(seconds));
   return !std::ranges::equal(Peek(host).heuristics, held.heuristics, {}, &Heuristic::view,
                              &Heuristic::view);
 }
 
 bool Catalog::Prepare(Host host) {
-  Choose();
+  Choose(host);
   return std::all_of(tables_.begin() + FirstNeeded(), tables_.end(), [&](const Table& table) {
     return table.Get(host, PUZZLE_TABLE_WAIT) != nullptr;
   });

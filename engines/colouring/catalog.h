@@ -14,7 +14,7 @@ namespace puzzle::colouring {
 
 // The host keeps these tables until the call that got them ends.
 struct HeldTables {
-  absl::InlinedVector<Heuristic, kMaxViews> heuristics;  // The strongest first.
+  absl::InlinedVector<Heuristic, kMaxViews> heuristics;  // The weakest first.
   bool is_exact = false;                                 // If so, there is just one.
   int missing = 0;                                       // The tables that would make it stronger.
 };
@@ -50,13 +50,14 @@ class Catalog {
   };
 
   // Choosing takes some milliseconds, so only a search that is not easy does it.
-  void Choose();
+  void Choose(Host host);
   // The tables that searches use once all are there start at this index.
   size_t FirstNeeded() const;
 
   const Graph graph_;
   std::atomic<double> seconds_unchosen_ = 0;
-  std::once_flag choosing_;
+  std::atomic<bool> is_choosing_ = false;
+  std::once_flag filled_;
   std::atomic<bool> is_chosen_ = false;
   std::deque<Table> tables_;
 };

@@ -1,22 +1,23 @@
 #include "engines/colouring/choice.h"
 
-#include <cmath>
-#include <cstring>
-
 #include "engines/colouring/ranking.h"
 #include "engines/puzzle/random.h"
 
 namespace puzzle::colouring {
-inline double Tune(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}  // TUNE
 namespace {
 
-// The most entries in a table of each kind, and how many such tables there are.
-const double kMaxExactEntries = 1.1e9;
-const double kQuickEntries = Tune("QE", 1.3e7), kStrongEntries = Tune("SE", 3.2e8);
-const int kQuickTables = Tune("QT", 4), kStrongTables = Tune("ST", 8);
+// An exact table of this many entries takes 131 MiB.
+constexpr double kMaxExactEntries = 1.1e9;
+
+// Tables of one strength. A problem has a tier if it has `min_problem` entries or more.
+struct Tier {
+  double max_entries;
+  int tables;
+  double min_problem;
+};
+// On 4x4 they tell five, six and seven tiles apart.
+constexpr std::array<Tier, 3> kTiers = {
+    {{3.5e6, 6, 3e7}, {3.2e7, kMaxViews, kMaxExactEntries}, {3.2e8, kMaxViews, 3e11}}};
 
 // Merges colours so that each group's homes lie close together, since a tile then gains little by
 // going to another's home. Colours that earlier choices have merged count as further apart, so that
@@ -38,8 +39,9 @@ class Chooser {
 
   // Returns a map with at most `max_entries`, by local search from the one with a single colour.
   ColourMap Next(double max_entries) {
-    const int kTries = Tune("TRIES", 1500);
-    const double kRepeatGap = Tune("GAP", 1.5), kHeat = Tune("HEAT", 1);
+    // These were tuned by hand on 4x4 in slides, and on the top row and left column of 5x5.
+    constexpr int kTries = 3000;
+    constexpr double kRepeatGap = 1, kHeat = 0.3;
     const int tiles = problem_.colours - 1;
     ColourMap map{};
     std::fill_n(map.begin() + 1, tiles, 1);
@@ -96,29 +98,18 @@ class Chooser {
 
 bool HasExactTable(const Colouring& problem) { return CountEntries(problem) <= kMaxExactEntries; }
 
-std::vector<ColourMap> ChooseColourings(const Colouring& problem) {
+std::vector<ColourMap> ChooseColourings(const Colouring& problem, Checkpoint checkpoint) {
   std::vector<ColourMap> maps;
-  if (const char* list = getenv("MAPS")) {  // TUNE
-    const size_t n = problem.colours - 1;
-    for (; strlen(list) >= n; list += std::min<size_t>(n + 1, strlen(list))) {
-      auto& m = maps.emplace_back();
-      for (size_t i = 0; i < n; ++i) m[i + 1] = list[i] - 'a' + 1;
-    }
-    return maps;
-  }
-  const auto add = [&](int count, double max_entries) {
-    for (Chooser chooser(problem); count > 0; --count) {
-      ColourMap map = chooser.Next(max_entries);
+  for (const Tier& tier : kTiers) {
+    if (CountEntries(problem) <= tier.min_problem) break;
+    Chooser chooser(problem);
+    for (int i = 0; i < tier.tables; ++i, checkpoint()) {
+      ColourMap map = chooser.Next(tier.max_entries);
       if (problem.Merged(map).colours > 2 && std::ranges::count(maps, map) == 0)
         maps.push_back(map);
     }
-  };
-  if (CountEntries(problem) > kQuickTables * kQuickEntries) add(kQuickTables, kQuickEntries);
-  if (HasExactTable(problem)) {
-    maps.push_back(SameColours());
-  } else {
-    add(kStrongTables, kStrongEntries);
   }
+  if (HasExactTable(problem)) maps.push_back(SameColours());
   return maps;
 }
 

@@ -38,6 +38,17 @@ struct Node {
   std::array<CellSet, kMaxPlanes> planes{};
 };
 
+// The node that `step` leads to. Its place is kNoPlace if the step leaves the board.
+inline Node Follow(const Step& step, const Node& node) {
+  const CellSet lowered = step.lowered[node.place], raised = step.raised[node.place];
+  Node child{step.target[node.place], node.place};
+  for (int p = 0; p < kMaxPlanes; ++p) {
+    const CellSet plane = (node.planes[p] & ~lowered) | (node.planes[p] & lowered) >> step.lowering;
+    child.planes[p] = (plane & ~raised) | (plane & raised) << step.raising;
+  }
+  return child;
+}
+
 // It is immutable.
 class Graph {
  public:

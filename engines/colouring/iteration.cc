@@ -5,10 +5,6 @@
 #include "engines/colouring/transposition_table.h"
 
 namespace puzzle::colouring {
-inline double Tune(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}  // TUNE
 namespace {
 
 constexpr int kChildren = 768;  // At most this many are looked up together.
@@ -141,7 +137,8 @@ class Dive {
 
   // A counting sort that puts the nodes with the most slack first.
   void Sort(Level& level) {
-    if (level.order.size() <= sort_above_) return;
+    constexpr size_t kMinNodes = 32;
+    if (level.order.size() < kMinNodes) return;
     constexpr int kMaxScore = 127;
     const auto rank = [&](uint32_t index) {
       uint32_t sum = 0;
@@ -189,8 +186,7 @@ class Dive {
   const Dive* trunk_ = nullptr;  // It holds the levels above `first_depth_`.
   size_t first_depth_ = 0;
   std::vector<Level> levels_;
-  size_t depth_ = 0;  // The levels in use.
-  size_t sort_above_ = 16;
+  size_t depth_ = 0;    // The levels in use.
   uint64_t nodes_ = 0;  // Since the last poll.
   std::optional<Moves> solution_;
 };
@@ -201,8 +197,9 @@ uint64_t MinIterationBytes() { return 1 << 20; }
 
 std::optional<Moves> Iterate(std::span<const Root> roots, double expected_nodes, Host host,
                              const PollFunction& poll) {
-  static const double kMinWidth = Tune("MINW", 64), kMaxWidth = Tune("MAXW", 4096),
-                      kNodesPerWidth = Tune("NPW", 1000), kSlotsPerNode = Tune("SPN", 0.5);
+  // Wide steps wait less for memory and meet duplicates sooner, but find a solution later.
+  constexpr double kMinWidth = 96, kMaxWidth = 4096, kNodesPerWidth = 2000;
+  constexpr double kSlotsPerNode = 0.4;
   constexpr double kMinSecondsToShare = 2e-3;
   constexpr size_t kTasksPerThread = 32;
   const bool is_shared =

@@ -73,18 +73,18 @@ void ExpandPlanes(const Graph::Side& side, Batch parents, Batch& out) {
 }
 
 template <int kPlanes>
-void LocatePlanes(const Graph::Side& side, uint32_t first_entry, const View& view, Batch nodes,
-                  const uint32_t* table, uint32_t* entries) {
+void LocatePlanes(const Graph::Side& side, const Ranking::Side& range, const View& view,
+                  Batch nodes, const uint32_t* table, uint32_t* entries) {
   const Ranking& ranking = *view.ranking;
   for (int i = 0; i < nodes.count; i += kLaneCount) {
     Words planes[kPlanes];
     for (int p = 0; p < kPlanes; ++p) planes[p] = Read(nodes.column(Batch::kFirstPlane + p) + i);
     const Words place = Read(nodes.column(Batch::kPlace) + i);
-    Words entry = hn::Add(hn::Mul(place, All(ranking.stride)), All(first_entry));
+    Words entry = hn::Add(place, All(range.begin));
     Words left = hn::Not(LookUp(side.blank.data(), side.places, place));
     const auto* member = view.members.data();
     const int* member_count = view.member_counts.data();
-    const auto* terms = ranking.terms.data();
+    const auto* terms = range.terms.data();
     for (const Ranking::Digit& digit : ranking.digits) {
       Words cells = hn::Zero(kLanes);
       for (const auto* end = member + *member_count++; member < end; ++member) {
@@ -109,10 +109,10 @@ void LocatePlanes(const Graph::Side& side, uint32_t first_entry, const View& vie
   }
 }
 
-// Opens a gap at `cell` by moving the later tiles up by one, and puts a tile of `colour` there.
+// Opens a gap at the cell of `bit` by moving the later tiles up by one, and puts a tile of `colour`
+// there.
 template <int kPlanes>
-HWY_INLINE void Insert(Words* planes, Words cell, Colour colour) {
-  const Words bit = hn::Shl(All(1), cell);
+HWY_INLINE void Insert(Words* planes, Words bit, Colour colour) {
   const Words later = hn::Sub(hn::Zero(kLanes), bit);
   for (int p = 0; p < kPlanes; ++p) {
     planes[p] = hn::Or(hn::Add(planes[p], hn::And(planes[p], later)), Low(bit, -(colour >> p & 1)));
@@ -124,17 +124,17 @@ HWY_INLINE void Insert(Words* planes, Words cell, Colour colour) {
 constexpr int kUnrankedTogether = 128;
 using TileCells = std::array<std::array<uint32_t, kUnrankedTogether>, kMaxCells>;
 
-// Each tile, from the most significant on, stands on the last cell whose term still fits.
-void FindCells(const Ranking& ranking, uint32_t first_entry, const uint32_t* entries, int count,
-               TileCells& cells) {
-  std::array<uint32_t, kUnrankedTogether> rests;
+// Each tile, from the most significant on, stands on the last cell whose term still fits. What
+// is left of each entry in `rests` is its place.
+void FindCells(const Ranking& ranking, const Ranking::Side& side, const uint32_t* entries,
+               int count, TileCells& cells, uint32_t* rests) {
   for (int i = 0; i < count; i += kLaneCount)
-    Write(hn::Sub(Read(entries + i), All(first_entry)), &rests[i]);
+    Write(hn::Sub(Read(entries + i), All(side.begin)), &rests[i]);
   int first_tile = 0;
   for (const Ranking::Digit& digit : ranking.digits) {
     const int range = std::bit_ceil<unsigned>(digit.cells);
     for (int tile = first_tile + digit.tiles - 1; tile >= first_tile; --tile) {
-      const uint32_t* terms = ranking.terms[tile].data();
+      const uint32_t* terms = side.terms[tile].data();
       for (int i = 0; i < count; i += kLaneCount) {
         const Words rest = Read(&rests[i]);
         Words cell = hn::Zero(kLanes);
@@ -151,15 +151,17 @@ void FindCells(const Ranking& ranking, uint32_t first_entry, const uint32_t* ent
 }
 
 template <int kPlanes>
-void UnrankPlanes(const Ranking& ranking, uint32_t first_entry, int place, int blank, Batch nodes) {
+void UnrankPlanes(const Ranking& ranking, const Ranking::Side& range, const Graph::Side& side,
+                  Batch nodes) {
   TileCells cells;
   for (int i = 0; i < nodes.count; i += kLaneCount) {
     const int offset = i % kUnrankedTogether;
     if (offset == 0) {
-      FindCells(ranking, first_entry, nodes.column(Batch::kTag) + i,
-                std::min(nodes.count - i, kUnrankedTogether), cells);
+      FindCells(ranking, range, nodes.column(Batch::kTag) + i,
+                std::min(nodes.count - i, kUnrankedTogether), cells,
+                nodes.column(Batch::kPlace) + i);
     }
-    int tile = static_cast<int>(ranking.terms.size());
+    int tile = static_cast<int>(range.terms.size());
     // The board grows from the last colour, by inserting the others in the reverse order.
     Words planes[kPlanes];
     for (int p = 0; p < kPlanes; ++p) {
@@ -168,11 +170,11 @@ void UnrankPlanes(const Ranking& ranking, uint32_t first_entry, int place, int b
     for (auto digit = ranking.digits.rbegin(); digit != ranking.digits.rend(); ++digit) {
       tile -= digit->tiles;
       for (int t = tile; t < tile + digit->tiles; ++t)
-        Insert<kPlanes>(planes, Read(&cells[t][offset]), digit->colour);
+        Insert<kPlanes>(planes, hn::Shl(All(1), Read(&cells[t][offset])), digit->colour);
     }
-    Insert<kPlanes>(planes, All(blank), 0);
+    Insert<kPlanes>(
+        planes, LookUp(side.blank.data(), side.places, Read(nodes.column(Batch::kPlace) + i)), 0);
     for (int p = 0; p < kPlanes; ++p) Write(planes[p], nodes.column(Batch::kFirstPlane + p) + i);
-    Write(All(place), nodes.column(Batch::kPlace) + i);
     Write(All(kNoPlace), nodes.column(Batch::kBack) + i);
   }
 }
@@ -185,15 +187,13 @@ void ExpandLanes(const Graph& graph, int side, const Batch& parents, Batch& chil
 void LocateLanes(const Graph& graph, const View& view, int side, const Batch& nodes,
                  const uint32_t* table, uint32_t* entries) {
   constexpr std::array kByPlanes = {LocatePlanes<3>, LocatePlanes<4>, LocatePlanes<5>};
-  kByPlanes[graph.planes() - kMinPlanes](graph.side(side), view.ranking->FirstEntry(side, 0), view,
-                                         nodes, table, entries);
+  kByPlanes[graph.planes() - kMinPlanes](graph.side(side), view.ranking->sides[side], view, nodes,
+                                         table, entries);
 }
 
-void UnrankLanes(const Graph& graph, const Ranking& ranking, int side, int place,
-                 const Batch& nodes) {
+void UnrankLanes(const Graph& graph, const Ranking& ranking, int side, const Batch& nodes) {
   constexpr std::array kByPlanes = {UnrankPlanes<3>, UnrankPlanes<4>, UnrankPlanes<5>};
-  kByPlanes[graph.planes() - kMinPlanes](ranking, ranking.FirstEntry(side, place), place,
-                                         std::countr_zero(graph.side(side).blank[place]), nodes);
+  kByPlanes[graph.planes() - kMinPlanes](ranking, ranking.sides[side], graph.side(side), nodes);
 }
 
 void PruneLanes(int planes, int slot, int steps_left, const uint32_t* table,
@@ -272,8 +272,8 @@ void Locate(const Graph& graph, const View& view, int side, const Batch& nodes,
   HWY_DYNAMIC_DISPATCH(LocateLanes)(graph, view, side, nodes, table, entries);
 }
 
-void Unrank(const Graph& graph, const Ranking& ranking, int side, int place, const Batch& nodes) {
-  HWY_DYNAMIC_DISPATCH(UnrankLanes)(graph, ranking, side, place, nodes);
+void Unrank(const Graph& graph, const Ranking& ranking, int side, const Batch& nodes) {
+  HWY_DYNAMIC_DISPATCH(UnrankLanes)(graph, ranking, side, nodes);
 }
 
 void Prune(int planes, int slot, int steps_left, const uint32_t* table, const uint32_t* entries,

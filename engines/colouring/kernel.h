@@ -33,7 +33,7 @@ struct Batch {
   int count = 0;
 };
 
-// Makes `children` the neighbours of `parents`, but for those that they came from.
+// Makes `children` the neighbours of `parents`, as Follow does, but for those that they came from.
 void Expand(const Graph& graph, int side, const Batch& parents, Batch& children);
 
 // Writes each node's entry, and starts to fetch it from `table`.
@@ -44,9 +44,9 @@ void Locate(const Graph& graph, const View& view, int side, const Batch& nodes,
 // It stops after the word with which it has `most`, and returns how many of `count` words it read.
 int ListBits(const uint32_t* words, int count, uint32_t first, int most, Batch& nodes);
 
-// The reverse of Locate, for nodes of one place in the ranking's own graph. Their tags are their
+// The reverse of Locate, for nodes of the ranking's own graph. Their tags are their
 // entries.
-void Unrank(const Graph& graph, const Ranking& ranking, int side, int place, const Batch& nodes);
+void Unrank(const Graph& graph, const Ranking& ranking, int side, const Batch& nodes);
 
 // A node's slack in a view is half of the steps that it has left beyond its distance there. The
 // slacks are bytes, in the words that follow the planes. Given the slacks of their parents and

@@ -19,28 +19,31 @@ double CountEntries(const Colouring& colouring) {
   return places * colouring.Arrangements();
 }
 
-Ranking::Ranking(const Graph& graph)
-    : first_place{0, graph.side(0).places, graph.side(0).places + graph.side(1).places} {
+Ranking::Ranking(const Graph& graph) {
   const Colouring& colouring = graph.colouring();
   const auto& counts = colouring.counts;
   const Colour largest = std::max_element(counts.begin() + 1, counts.end()) - counts.begin();
   last = {largest, counts[largest], counts[largest]};
-  arrangements = 1;
+  uint64_t arrangements = 1;
   for (int colour = 1, cells = colouring.size.cells() - 1; colour < colouring.colours; ++colour) {
     if (colour == largest) continue;
     digits.push_back({static_cast<Colour>(colour), counts[colour], cells});
     arrangements *= Binomial(cells, counts[colour]);
     cells -= counts[colour];
   }
-  stride = (arrangements + 63) / 64 * 64;
-  uint64_t weight = arrangements;
-  for (const Digit& digit : digits) {
-    weight /= Binomial(digit.cells, digit.tiles);
-    for (int tile = 1; tile <= digit.tiles; ++tile) {
-      auto& row = terms.emplace_back();
-      row.fill(INT_MAX);
-      for (int cell = 0; cell < digit.cells; ++cell) {
-        row[cell] = std::min<uint64_t>(weight * Binomial(cell, tile), INT_MAX);
+  for (const int index : {0, 1}) {
+    Side& side = sides[index];
+    uint64_t weight = arrangements * graph.side(index).places;
+    side.begin = index == 0 ? 0 : (sides[0].end + 31) / 32 * 32;
+    side.end = side.begin + weight;
+    for (const Digit& digit : digits) {
+      weight /= Binomial(digit.cells, digit.tiles);
+      for (int tile = 1; tile <= digit.tiles; ++tile) {
+        auto& row = side.terms.emplace_back();
+        row.fill(INT_MAX);
+        for (int cell = 0; cell < digit.cells; ++cell) {
+          row[cell] = std::min<uint64_t>(weight * Binomial(cell, tile), INT_MAX);
+        }
       }
     }
   }

@@ -1,7 +1,8 @@
 // Numbers the nodes of a colouring's graph, which gives each its entry in a table.
 //
-// Each place has a range of entries, one for each arrangement of the tiles. An arrangement is
-// numbered colour by colour, in the combinatorial number system. If a colour's tiles stand on the
+// Each side has a range of entries, ordered by the arrangement of the tiles and then by place. So a
+// blank that moves among tiles of one colour stays within a cache line. An arrangement is numbered
+// colour by colour, in the combinatorial number system. If a colour's tiles stand on the
 // cells p1 < p2 < p3, counting only cells that earlier colours left, its digit is
 // C(p1, 1) + C(p2, 2) + C(p3, 3). The colour with the most tiles comes last, and needs no digit.
 //
@@ -29,16 +30,17 @@ struct Ranking {
   // The colouring must have at most kMaxEntries.
   explicit Ranking(const Graph& graph);
 
-  uint32_t FirstEntry(int side, int place) const { return (first_place[side] + place) * stride; }
-  size_t bytes() const { return FirstEntry(2, 0) / 8; }
+  struct Side {
+    uint32_t begin, end;  // Its entries. They begin on a word.
+    // For each tile of each digit: what it adds to the entry, by its cell among those left.
+    std::vector<std::array<uint32_t, kMaxCells>> terms;
+  };
+
+  size_t bytes() const { return (sides[1].end + size_t{63}) / 64 * 8; }
 
   std::vector<Digit> digits;
   Digit last;
-  // For each tile of each digit: what it adds to the entry, by its cell among those left.
-  std::vector<std::array<uint32_t, kMaxCells>> terms;
-  uint32_t arrangements;
-  uint32_t stride;  // The same, rounded up to whole 64-bit words.
-  std::array<int, 3> first_place;
+  std::array<Side, 2> sides;
 };
 
 // A table as the nodes of a problem see it.

@@ -25,7 +25,7 @@ class Builder {
     std::vector<uint64_t> layers;
     std::array<uint64_t, 2> unseen;
     for (const int side : {0, 1})
-      unseen[side] = uint64_t{ranking_.arrangements} * graph_.side(side).places;
+      unseen[side] = ranking_.sides[side].end - ranking_.sides[side].begin;
     const double total = unseen[0] + unseen[1];
     for (int side = 0; host_.Poll(); side = 1 - side) {
       const uint64_t layer = CountFresh(side);
@@ -45,22 +45,19 @@ class Builder {
   }
 
  private:
-  // Some words of the bitmaps, all within one place.
+  // Some words of the bitmaps, all of one side.
   struct Range {
-    int side, place;
+    int side;
     uint32_t begin, end;
   };
 
   void ForEachRange(int side, const auto& use) {
-    const uint32_t words = ranking_.stride / 32;
-    const uint32_t tasks = (words + kWordsPerTask - 1) / kWordsPerTask;
-    host_.ParallelFor(uint64_t{tasks} * graph_.side(side).places, [&](uint64_t index, int) {
-      // Places take turns, as nodes of one rank in different places tend to have near neighbours.
-      const int place = index % graph_.side(side).places;
-      const uint32_t first = ranking_.FirstEntry(side, place) / 32;
-      const uint32_t begin = index / graph_.side(side).places * kWordsPerTask;
-      use(Range{side, place, first + begin, first + std::min(begin + kWordsPerTask, words)});
-      if (place == 0) host_.Poll();
+    const uint32_t first = ranking_.sides[side].begin / 32;
+    const uint32_t end = (ranking_.sides[side].end + 31) / 32;
+    host_.ParallelFor((end - first + kWordsPerTask - 1) / kWordsPerTask, [&](uint64_t index, int) {
+      const uint32_t begin = first + index * kWordsPerTask;
+      use(Range{side, begin, std::min(begin + kWordsPerTask, end)});
+      host_.Poll();
     });
   }
 
@@ -136,25 +133,23 @@ class Builder {
     Batch parents{parent_words.data(), kStride, words},
         children{child_words.data(), kStride, words};
     const auto flush = [&] {
-      Unrank(graph_, ranking_, range.side, range.place, parents);
+      Unrank(graph_, ranking_, range.side, parents);
       Expand(graph_, range.side, parents, children);
       Locate(graph_, view_, 1 - range.side, children, seen_.data(), entries.data());
       uint32_t* found = pull ? children.column(Batch::kTag) : entries.data();
       const int count = Select(seen_.data(), pull, entries.data(), children.count, found);
       MarkSeen(std::span(found, count));
-      parents.count = 0;
     };
     const int most = kChildren / graph_.side(range.side).steps.size() - 32;
-    // The last bits of a place stand for no node.
-    const uint32_t end = ranking_.FirstEntry(range.side, range.place) + ranking_.arrangements;
-    const uint32_t end_word = std::min(range.end, (end + 31) / 32);
     std::array<uint32_t, kWordsPerTask> chosen;
-    for (uint32_t word = range.begin; word < end_word; ++word)
-      chosen[word - range.begin] = pull ? ~seen_[word] : Fresh(word);
-    if (32 * end_word > end && end_word > range.begin)
-      chosen[end_word - 1 - range.begin] &= (1u << end % 32) - 1;
-    for (uint32_t word = range.begin; word < end_word;) {
-      word += ListBits(&chosen[word - range.begin], end_word - word, 32 * word, most, parents);
+    const uint32_t count = range.end - range.begin;
+    for (uint32_t i = 0; i < count; ++i)
+      chosen[i] = pull ? ~seen_[range.begin + i] : Fresh(range.begin + i);
+    // The last bits of a side stand for no node.
+    if (const uint32_t end = ranking_.sides[range.side].end; 32 * range.end > end)
+      chosen[count - 1] &= (1u << end % 32) - 1;
+    for (uint32_t i = 0; i < count;) {
+      i += ListBits(&chosen[i], count - i, 32 * (range.begin + i), most, parents);
       flush();
     }
   }

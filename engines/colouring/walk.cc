@@ -1,5 +1,6 @@
 #include "engines/colouring/walk.h"
 
+#include <bit>
 #include <stdexcept>
 
 namespace puzzle::colouring {
@@ -29,24 +30,29 @@ void Walk::Fetch() {
   constexpr int kMaxSteps = 10'000;
   if (steps() > kMaxSteps) throw std::runtime_error("a table leads in circles");
   places_.push_back(node_.place);
+  // For a single parent, this is quicker than Expand.
   Batch children = Children();
-  const Batch parent{parent_words_.data(), 1, children.words, 1};
-  parent.Set(0, graph_->planes(), node_);
-  Expand(*graph_, residue_ % 2, parent, children);
+  children.count = 0;
+  for (const colouring::Step& step : graph_->side(residue_ % 2).steps) {
+    const Node child = Follow(step, node_);
+    children.Set(children.count, kMaxPlanes, child);
+    children.count += (child.place != kNoPlace) & (child.place != node_.back);
+  }
   child_count_ = children.count;
   Locate(*graph_, *heuristic_.view, 1 - residue_ % 2, children, heuristic_.table, entries_.data());
 }
 
 bool Walk::Step() {
   const int nearer = (residue_ + 3) % 4;
-  for (int child = 0; child < child_count_; ++child) {
-    if (Bit(entries_[child]) != nearer / 2) continue;
-    residue_ = nearer;
-    node_ = Children().Get(child, graph_->planes());
-    Fetch();
-    return true;
-  }
-  return false;
+  // A branch on each entry would be mispredicted, and only after the wait for memory.
+  uint32_t choices = 0;
+  for (int child = 0; child < child_count_; ++child)
+    choices |= uint32_t{Bit(entries_[child]) == nearer / 2} << child;
+  if (choices == 0) return false;
+  residue_ = nearer;
+  node_ = Children().Get(std::countr_zero(choices), kMaxPlanes);
+  Fetch();
+  return true;
 }
 
 Moves Walk::Solution() const {

@@ -31,13 +31,11 @@ class Walk {
   Moves Solution() const;
 
  private:
-  static constexpr int kStride = kMaxPlaces + Batch::kPadding;
+  static constexpr int kStride = kMaxPlaces;  // That is a whole number of vectors.
   static constexpr int kWords = Batch::kFirstPlane + kMaxPlanes;
 
   int steps() const { return static_cast<int>(places_.size()) - 1; }
-  Batch Children() {
-    return {child_words_.data(), kStride, Batch::kFirstPlane + graph_->planes(), child_count_};
-  }
+  Batch Children() { return {child_words_.data(), kStride, kWords, child_count_}; }
   int Bit(uint32_t entry) const { return heuristic_.table[entry / 32] >> entry % 32 & 1; }
   int Residue(const Node& node, int side);
   void Fetch();
@@ -48,9 +46,8 @@ class Walk {
   int residue_ = -1;  // The distance that is left, modulo 4.
   Node node_;
   absl::InlinedVector<uint8_t, 128> places_;
-  std::array<uint32_t, size_t{kWords} * kStride> child_words_{};
+  alignas(64) std::array<uint32_t, size_t{kWords} * kStride> child_words_{};
   std::array<uint32_t, kStride> entries_{};
-  std::array<uint32_t, kWords + Batch::kPadding> parent_words_{};
   int child_count_ = 0;
 };
 

@@ -27,13 +27,13 @@ class Naming {
 
  private:
   void NameClasses() {
-    names_.reserve(wanted_.size());
+    names_.assign(wanted_.size(), Goal::kOpen);
+    const auto is_open = [](Tile wanted) { return wanted == Goal::kOpen; };
+    first_open_ = std::ranges::find_if(wanted_, is_open) - wanted_.begin();
+    last_open_ = wanted_.rend() - std::find_if(wanted_.rbegin(), wanted_.rend(), is_open) - 1;
     for (size_t cell = 0; cell < wanted_.size(); ++cell) {
       const Tile wanted = wanted_[cell];
-      if (wanted == Goal::kOpen) {
-        first_open_ = std::min<uint16_t>(first_open_, last_open_ = cell);
-        continue;
-      }
+      if (is_open(wanted)) continue;
       if (wanted >= names_.size()) names_.resize(wanted + 1, Goal::kOpen);
       wanted_[cell] = names_[wanted] = std::min<uint16_t>(names_[wanted], cell);
     }
@@ -41,7 +41,7 @@ class Naming {
 
   std::vector<uint16_t> wanted_;  // By cell.
   std::vector<uint16_t> names_;   // By class.
-  uint16_t first_open_ = Goal::kOpen;
+  uint16_t first_open_ = 0;
   uint16_t last_open_ = 0;
 };
 

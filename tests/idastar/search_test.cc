@@ -127,8 +127,8 @@ TEST(Proof, StartsFromAnyTrueLowerBound) {
 }
 
 TEST(TableAcquisition, AsksAgainOnlyAtEachTenthOfTheCost) {
-  TableAcquisition acquisition({5, 5}, 6);
-  const double build = acquisition.seconds_to_build() / 10;  // A load costs about 0.025 of this.
+  TableAcquisition acquisition(/*seconds_to_load=*/0.25, /*seconds_to_build=*/10);
+  const double build = acquisition.seconds_to_build() / 10;
   EXPECT_EQ(acquisition.Charge(0.02 * build), PUZZLE_TABLE_PEEK);
   EXPECT_EQ(acquisition.Charge(0.01 * build), PUZZLE_TABLE_LOAD);
   EXPECT_EQ(acquisition.Charge(0.01 * build), PUZZLE_TABLE_PEEK);
