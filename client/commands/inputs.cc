@@ -98,8 +98,8 @@ std::string KnownMoves(Record& record, const std::optional<std::string>& known,
     try {
       const Play play = PlayMoves(record, *text, notation);
       if (!play.illegal.empty())
-        throw UsageError(
-            fmt::format("move {} is illegal: {}", play.moves.size() + 1, play.illegal));
+        throw UsageError(fmt::format("move {} is illegal: {}",
+                                     Length(*record.metric, play.moves) + 1, play.illegal));
       if (!GoalOf(record).IsReached(play.reached)) {
         fault = "the moves do not solve the board";
         continue;

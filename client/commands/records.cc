@@ -44,13 +44,24 @@ bool LooksLikePair(const Record& first, const Record& second, const GivenGoal& g
          *second.board == SolvedBoard(size, StandardGoal::kFirst);
 }
 
-// A board that counts its tiles from 0 has a sign for its blank. A lone * in its goal is that sign.
-void RenumberGoal(GivenGoal& given) {
-  const Goal* goal = std::get_if<Goal>(&given);
-  if (goal == nullptr || std::ranges::count(goal->cells(), Goal::kOpen) != 1) return;
+// A board that counts its tiles from 0 has a sign for its blank, and its goal may have * for that.
+// Such a goal looks the same as one with a single open cell, so the board decides.
+void SettleStar(Record& record) {
+  const Goal* goal = std::get_if<Goal>(&*record.goal);
+  const int stars = goal == nullptr ? 0 : std::ranges::count(goal->cells(), Goal::kOpen);
+  if (stars == 0) return;
+  const bool may_be_blank =
+      stars == 1 && std::ranges::count(goal->cells(), goal->size().cells() - 1) == 0;
+  if (!record.is_renumbered) {
+    if (may_be_blank && !HasRepeats(record.board->tiles()))
+      record.notes.emplace_back(
+          "the goal's * is read as any tile; if it is the blank, give --blank '*'");
+    return;
+  }
+  if (!may_be_blank) throw UsageError("a goal with * needs a board that counts its tiles from 1");
   std::vector<uint32_t> cells;
   for (const Tile tile : goal->cells()) cells.push_back(tile == Goal::kOpen ? 0 : tile + 1);
-  given = Goal(goal->size(), cells);
+  record.goal = Goal(goal->size(), cells);
 }
 
 }  // namespace
@@ -113,7 +124,7 @@ Task RecordCommand::Prepare(Record record) {
   Task task{std::move(record)};
   try {
     if (!task.record.board) return task;
-    if (task.record.is_renumbered) RenumberGoal(*task.record.goal);
+    SettleStar(task.record);
     if (const Goal* goal = std::get_if<Goal>(&*task.record.goal))
       goal->CheckFit(*task.record.board);
     Ask(task);

@@ -59,6 +59,8 @@ void PrintText(const Record& record, const v1::VerifyResponse& reply, const Styl
       std::array{"", ", as the blank goes", ", as the tiles go"}[static_cast<int>(notation)]);
   if (reply.solved()) {
     console.Print("Solved in {}.\n", count);
+  } else if (reply.first_illegal_move() > 0 && is_slides) {
+    console.Print("After {}, the next is illegal: {}.\n", count, Printable(reply.illegal_reason()));
   } else if (reply.first_illegal_move() > 0) {
     console.Print("Move {} is illegal: {}.\nBefore it, after {}:\n", reply.first_illegal_move(),
                   Printable(reply.illegal_reason()), count);

@@ -138,9 +138,11 @@ void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
     take(std::move(record));
   };
   const auto pair = [&](Record record, Role role) {
-    for (const std::string& note : record.notes) notes.Add(record.line, note);
     if (options.pairs && role == kNone) role = start ? kGoal : kStart;
     const bool is_goal = role == kGoal && !options.is_goal;
+    // The notes are about the cells as a board's, and a goal's * may mean something else.
+    if (is_goal && record.pattern && record.pattern->allows_repeats()) record.notes.clear();
+    for (const std::string& note : record.notes) notes.Add(record.line, note);
     if (start && is_goal) return give(*std::exchange(start, std::nullopt), &record);
     if (start) take(*std::exchange(start, std::nullopt));
     has_boards |= !is_goal;

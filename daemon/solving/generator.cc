@@ -198,21 +198,43 @@ std::optional<Board> Generator::ClimbUntilExact() {
   constexpr int kOddsOfDescent = 8;
   const Rules& rules = spec_.rules;
   Board board = labelling_.Apply(solved_.cells, random_);
-  int distance = 0;
-  while (limit_ == Limit::kNone && (limit_ = context_.Reached()) == Limit::kNone) {
+  LeadBlankToAnEdge(board);
+  for (int distance = 0; limit_ == Limit::kNone;) {
     std::vector<Push> pushes;
     ForEachPush(rules.metric, size(), board.blank(), [&](Push push) { pushes.push_back(push); });
     const Push push = pushes[random_.Below(pushes.size())];
     board.Slide(push);
     context_.Poll();
     const Distance now = FindDistance(context_, rules, board, OneMoveFrom(distance));
-    if ((limit_ = now.limit) != Limit::kNone) break;
+    limit_ = now.limit != Limit::kNone ? now.limit : context_.Reached();
+    if (limit_ != Limit::kNone) break;
     if (now.upper == *spec_.length && Record(board)) return board;
-    const bool is_kept =
-        now.upper < distance ? random_.Below(kOddsOfDescent) == 0 : now.upper <= *spec_.length;
-    is_kept ? void(distance = now.upper) : board.Slide(push.Reversed());
+    const bool is_in_range = now.upper > 0 && now.upper <= *spec_.length;
+    if (now.upper < distance ? random_.Below(kOddsOfDescent) == 0 : is_in_range) {
+      distance = now.upper;
+    } else {
+      board.Slide(push.Reversed());
+    }
   }
   return std::nullopt;
+}
+
+// Among open cells, moves leave a board solved. This takes the blank of a solved board towards a
+// random cell that is not open, for as long as that holds.
+void Generator::LeadBlankToAnEdge(Board& board) {
+  const Goal& goal = spec_.rules.goal;
+  int target = 0;
+  do {
+    target = random_.Below(size().cells());
+  } while (goal.cells()[target] == Goal::kOpen);
+  while (goal.cells()[board.blank()] == Goal::kOpen) {
+    const Move move = *std::ranges::find_if(kMoves, [&](Move each) {
+      const int next = size().Neighbor(board.blank(), each);
+      return next >= 0 && size().Distance(next, target) < size().Distance(board.blank(), target);
+    });
+    if (goal.cells()[size().Neighbor(board.blank(), move)] != Goal::kOpen) return;
+    board.Slide(move);
+  }
 }
 
 // Returns false if the board has been made before, or if there is no memory to remember it.

@@ -43,6 +43,7 @@ class Generator {
   std::optional<Board> ScrambleUntilExact();
   bool HasExactLength(const Board& board, int walk_length);
   std::optional<Board> ClimbUntilExact();
+  void LeadBlankToAnEdge(Board& board);
   bool Record(const Board& board);
 
   RequestContext& context_;

@@ -57,11 +57,7 @@ int BestSolution::Bound(const Segment& segment) const {
 
 bool BestSolution::Replace(const Segment& segment, std::span<const Move> moves) {
   const size_t old_size = segment.end - segment.begin;
-  if (Length(metric_, moves) >=
-          Length(metric_, std::span(moves_).subspan(segment.begin, old_size)) ||
-      size() - old_size + moves.size() > kMaxMoves) {
-    return false;
-  }
+  if (size() - old_size + moves.size() > kMaxMoves || !IsShorter(segment, moves)) return false;
   // Fewer slides may move more tiles.
   const size_t growth = moves.size() - std::min(moves.size(), old_size);
   if (size() + growth > moves_.capacity()) {
@@ -77,6 +73,21 @@ bool BestSolution::Replace(const Segment& segment, std::span<const Move> moves) 
   moves_.erase(out, moves_.begin() + segment.end + growth);
   host_.ReportSolution(moves_);
   return true;
+}
+
+bool BestSolution::IsShorter(const Segment& segment, std::span<const Move> moves) const {
+  // A slide may go on across either end of the segment, so the moves beside it count too.
+  const size_t begin = segment.begin - std::min<size_t>(segment.begin, 1);
+  const size_t end = std::min(segment.end + 1, size());
+  const std::span old(moves_.begin() + begin, moves_.begin() + end);
+  Moves ends;
+  if (!moves.empty()) ends = {moves.front(), moves.back()};
+  const int inner = Length(metric_, moves) - Length(metric_, ends);
+  if (segment.backward) ends = Reversed(std::move(ends));
+  segment.canonical.symmetry.Inverse().ApplyToEach(ends);
+  if (begin < segment.begin) ends.insert(ends.begin(), old.front());
+  if (end > segment.end) ends.push_back(old.back());
+  return inner + Length(metric_, ends) < Length(metric_, old);
 }
 
 // Replays from whichever end of the solution is nearer.

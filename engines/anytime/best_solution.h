@@ -36,6 +36,7 @@ class BestSolution {
   bool Replace(const Segment& segment, std::span<const Move> moves);
 
  private:
+  bool IsShorter(const Segment& segment, std::span<const Move> moves) const;
   Board BoardAfter(size_t count) const;
 
   Host host_;

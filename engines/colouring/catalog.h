@@ -46,6 +46,7 @@ class Catalog {
     const Ranking ranking;
     const View view;
     const std::string key, description;
+    // Every missing table is charged for loading, but only the next in line for building.
     TableAcquisition loading, building;
   };
 

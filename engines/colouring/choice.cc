@@ -8,6 +8,7 @@ namespace {
 
 // An exact table of this many entries takes 131 MiB.
 constexpr double kMaxExactEntries = 1.1e9;
+static_assert(kMaxExactEntries <= kMaxEntries);
 
 // Tables of one strength. A problem has a tier if it has `min_problem` entries or more.
 struct Tier {
@@ -95,6 +96,15 @@ class Chooser {
 };
 
 }  // namespace
+
+bool HasTables(const Colouring& problem) {
+  // The smallest such colouring tells only the rarest colour from the rest.
+  const auto counts = std::span(problem.counts).first(problem.colours);
+  ColourMap map{};
+  std::fill_n(map.begin() + 1, problem.colours - 1, 1);
+  map[std::min_element(counts.begin() + 1, counts.end()) - counts.begin()] = 2;
+  return HasExactTable(problem) || CountEntries(problem.Merged(map)) <= kTiers.back().max_entries;
+}
 
 bool HasExactTable(const Colouring& problem) { return CountEntries(problem) <= kMaxExactEntries; }
 

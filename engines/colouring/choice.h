@@ -14,6 +14,9 @@ inline constexpr int kMaxViews = 8;
 // always gives the same maps.
 std::vector<ColourMap> ChooseColourings(const Colouring& problem, Checkpoint checkpoint);
 
+// Whether any colouring of the problem has a table that tells anything and is small enough.
+bool HasTables(const Colouring& problem);
+
 // Whether the problem's own table is small enough to build.
 bool HasExactTable(const Colouring& problem);
 

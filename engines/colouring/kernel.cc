@@ -196,11 +196,11 @@ void UnrankLanes(const Graph& graph, const Ranking& ranking, int side, const Bat
   kByPlanes[graph.planes() - kMinPlanes](ranking, ranking.sides[side], graph.side(side), nodes);
 }
 
-void PruneLanes(int planes, int slot, int steps_left, const uint32_t* table,
+void PruneLanes(int planes, int view_index, int steps_left, const uint32_t* table,
                 const uint32_t* entries, Batch& batch) {
   const Batch nodes = batch;
-  uint32_t* slacks = nodes.column(Batch::kFirstPlane + planes + slot / 4);
-  const int shift = slot % 4 * 8;
+  uint32_t* slacks = nodes.column(Batch::kFirstPlane + planes + view_index / 4);
+  const int shift = view_index % 4 * 8;
   int kept = 0;
   for (int i = 0; i < nodes.count; i += kLaneCount) {
     const Mask in_use = FirstLanes(nodes.count - i);
@@ -276,9 +276,9 @@ void Unrank(const Graph& graph, const Ranking& ranking, int side, const Batch& n
   HWY_DYNAMIC_DISPATCH(UnrankLanes)(graph, ranking, side, nodes);
 }
 
-void Prune(int planes, int slot, int steps_left, const uint32_t* table, const uint32_t* entries,
-           Batch& nodes) {
-  HWY_DYNAMIC_DISPATCH(PruneLanes)(planes, slot, steps_left, table, entries, nodes);
+void Prune(int planes, int view_index, int steps_left, const uint32_t* table,
+           const uint32_t* entries, Batch& nodes) {
+  HWY_DYNAMIC_DISPATCH(PruneLanes)(planes, view_index, steps_left, table, entries, nodes);
 }
 
 int ListBits(const uint32_t* words, int count, uint32_t first, int most, Batch& nodes) {

@@ -50,9 +50,9 @@ void Unrank(const Graph& graph, const Ranking& ranking, int side, const Batch& n
 
 // A node's slack in a view is half of the steps that it has left beyond its distance there. The
 // slacks are bytes, in the words that follow the planes. Given the slacks of their parents and
-// their `entries`, this updates those in the view `slot`, and drops the nodes that have run out.
-void Prune(int planes, int slot, int steps_left, const uint32_t* table, const uint32_t* entries,
-           Batch& nodes);
+// their `entries`, this updates those in one view, and drops the nodes that have run out.
+void Prune(int planes, int view_index, int steps_left, const uint32_t* table,
+           const uint32_t* entries, Batch& nodes);
 
 // Keeps those of the `count` values whose entry in `table` is `bit`, and returns their number.
 int Select(const uint32_t* table, bool bit, const uint32_t* entries, int count, uint32_t* values);

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "engines/api/problem.h"
+#include "engines/colouring/catalog.h"
 #include "engines/colouring/iteration.h"
 #include "engines/colouring/solver.h"
 #include "engines/puzzle/distance.h"
@@ -35,6 +36,7 @@ double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) try {
     };
     return std::ranges::all_of(endings, is_ready) ? 0 : kSetUpSeconds;
   }
+  if (!HasTables(colouring)) return HUGE_VAL;
   // A uniform board takes about as many nodes as the puzzle has for each entry of a table. The
   // exponent falls for a board that is nearer, as far as the first lower bound can tell.
   constexpr double kTableEntries = 1e8;
@@ -83,5 +85,5 @@ const puzzle_engine puzzle_engine_entry = {
     .estimate = puzzle::colouring::OnEstimate,
     .solve = puzzle::colouring::OnSolve,
     .prepare = puzzle::colouring::OnPrepare,
-    .min_memory = [](const puzzle_problem*) { return puzzle::colouring::MinIterationBytes(); },
+    .min_memory = [](const puzzle_problem*) { return puzzle::colouring::kMinIterationBytes; },
 };

@@ -1,5 +1,6 @@
 #include "engines/colouring/solver.h"
 
+#include "engines/colouring/catalog.h"
 #include "engines/colouring/iteration.h"
 
 namespace puzzle::colouring {
@@ -49,11 +50,11 @@ std::optional<Root> FindRoot(const Part& part, int length) {
   if (!node) return std::nullopt;
   const int blank = std::ranges::find(cells, 0) - cells.begin();
   Root root{&graph, part.tables.heuristics, *node, blank, steps, {}, part.ending.is_transposed};
-  for (size_t slot = 0; slot < part.distances.size(); ++slot) {
-    const int spare = steps - part.distances[slot][steps % 2];
+  for (size_t view = 0; view < part.distances.size(); ++view) {
+    const int spare = steps - part.distances[view][steps % 2];
     if (spare < 0) return std::nullopt;
     if (spare / 2 > UINT8_MAX) throw std::length_error("the solution is too long to search for");
-    root.slacks[slot] = spare / 2;
+    root.slacks[view] = spare / 2;
   }
   return root;
 }
@@ -86,8 +87,11 @@ bool Prove(Parts& parts, Host host, bool may_give_up) {
     return host.Poll(count) && !arrived;
   };
   for (Part& part : parts) FindDistances(part);
-  may_give_up &=
-      std::ranges::all_of(parts, [](const Part& part) { return part.tables.missing == 0; });
+  // Tables that are on their way may make the search this much quicker.
+  constexpr double kHopedSpeedUp = 3;
+  const bool lacks_tables =
+      std::ranges::any_of(parts, [](const Part& part) { return part.tables.missing > 0; });
+  const auto nodes_left = [&] { return host.SecondsLeft() * host.threads() / kSecondsPerNode; };
 
   // The lengths below the lower bound are searched only to forecast the next, and only if quick.
   constexpr double kMaxNodesToForecast = 1e5;
@@ -99,22 +103,23 @@ bool Prove(Parts& parts, Host host, bool may_give_up) {
       if (const std::optional<Root> root = FindRoot(part, length)) roots.push_back(*root);
     }
     const double expected = roots.empty() ? 0 : forecast.Next();
-    const int lead = host.LowerBound() - length;
-    if (lead > 0 && (lead <= kLengthsToSkip || expected > kMaxNodesToForecast)) {
+    const bool is_ruled_out = length < host.LowerBound();
+    if (is_ruled_out &&
+        (length + kLengthsToSkip >= host.LowerBound() || expected > kMaxNodesToForecast)) {
       forecast.Record(expected);
       continue;
     }
-    if (may_give_up && expected * kSecondsPerNode / host.threads() > host.SecondsLeft())
-      return false;
+    if (may_give_up && expected > nodes_left() * (lacks_tables ? kHopedSpeedUp : 1)) return false;
     if (!roots.empty()) {
-      if (const std::optional<Moves> moves = Iterate(roots, expected, host, poll)) {
+      if (const std::optional<Moves> moves =
+              Iterate(roots, std::min(expected, nodes_left()), host, poll)) {
         host.ReportSolution(*moves);
         return false;
       }
       if (!poll(0)) return arrived;
     }
     // The iteration has left nothing out, so no solution has this length.
-    if (lead <= 0) host.ReportLowerBound(length + 1);
+    host.ReportLowerBound(length + 1);
     forecast.Record(nodes.exchange(0));
   }
   return false;

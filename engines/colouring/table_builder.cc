@@ -67,39 +67,40 @@ class Builder {
       for (const uint32_t entry : entries) seen[entry / 32] |= 1u << entry % 32;
       return;
     }
+    for (const uint32_t entry : entries) __builtin_prefetch(seen + entry / 32, 1);
     for (const uint32_t entry : entries) {
-      std::atomic_ref(seen[entry / 32]).fetch_or(1u << entry % 32, std::memory_order_relaxed);
+      const std::atomic_ref word(seen[entry / 32]);
+      const uint32_t bit = 1u << entry % 32;
+      if ((word.load(std::memory_order_relaxed) & bit) == 0)
+        word.fetch_or(bit, std::memory_order_relaxed);
     }
   }
 
-  // Lists each way to fill the open cells with the pieces that are left over.
   void MarkGoals() {
+    // The colours serve as the names of pieces here.
     const Colouring& colouring = graph_.colouring();
-    const int cells = colouring.size.cells();
-    auto counts = colouring.counts;
-    for (const Colour colour : std::span(colouring.goal).first(cells)) {
-      if (colour != Colouring::kOpen) --counts[colour];
-    }
-    std::vector<Colour> spare;
+    Position pieces{colouring.size};
     for (int colour = 0; colour < colouring.colours; ++colour)
-      spare.insert(spare.end(), counts[colour], colour);
+      pieces.cells.insert(pieces.cells.end(), colouring.counts[colour], colour);
+    for (const Colour colour : std::span(colouring.goal).first(colouring.size.cells())) {
+      pieces.goal.push_back(colour == Colouring::kOpen ? Position::kOpen : colour);
+    }
     std::array<uint32_t, size_t{kWords} * Batch::kPadding> words{};
     std::array<uint32_t, Batch::kPadding> entry;
     const Batch goal{words.data(), Batch::kPadding, kWords, 1};
     constexpr int kGoalsPerPoll = 1024;
     int goals = 0;
-    do {
-      ColourMap board = colouring.goal;
-      for (int cell = 0, next = 0; cell < cells; ++cell) {
-        if (board[cell] == Colouring::kOpen) board[cell] = spare[next++];
-      }
+    ForEachSolved(pieces, [&](const Position& solved) {
+      ColourMap board{};
+      std::ranges::copy(solved.cells, board.begin());
       const std::optional<Node> node = graph_.NodeOf(board, /*side=*/0);
-      if (!node || !graph_.FindGoal(*node)) continue;
-      goal.Set(0, graph_.planes(), *node);
-      Locate(graph_, view_, /*side=*/0, goal, seen_.data(), entry.data());
-      MarkSeen({entry.data(), 1});
-    } while ((++goals % kGoalsPerPoll != 0 || host_.Poll()) &&
-             std::next_permutation(spare.begin(), spare.end()));
+      if (node && graph_.FindGoal(*node)) {
+        goal.Set(0, graph_.planes(), *node);
+        Locate(graph_, view_, /*side=*/0, goal, seen_.data(), entry.data());
+        MarkSeen({entry.data(), 1});
+      }
+      return ++goals % kGoalsPerPoll != 0 || host_.Poll();
+    });
   }
 
   uint32_t Fresh(uint32_t word) const { return seen_[word] & ~settled_[word]; }
@@ -132,12 +133,14 @@ class Builder {
     const int words = Batch::kFirstPlane + graph_.planes();
     Batch parents{parent_words.data(), kStride, words},
         children{child_words.data(), kStride, words};
+    // On the other side the two bitmaps began alike, but other threads may be writing one.
+    const uint32_t* known = (pull || host_.threads() == 1 ? seen_ : settled_).data();
     const auto flush = [&] {
       Unrank(graph_, ranking_, range.side, parents);
       Expand(graph_, range.side, parents, children);
-      Locate(graph_, view_, 1 - range.side, children, seen_.data(), entries.data());
+      Locate(graph_, view_, 1 - range.side, children, known, entries.data());
       uint32_t* found = pull ? children.column(Batch::kTag) : entries.data();
-      const int count = Select(seen_.data(), pull, entries.data(), children.count, found);
+      const int count = Select(known, pull, entries.data(), children.count, found);
       MarkSeen(std::span(found, count));
     };
     const int most = kChildren / graph_.side(range.side).steps.size() - 32;

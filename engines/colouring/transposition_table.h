@@ -3,7 +3,6 @@
 #pragma once
 
 #include <atomic>
-#include <bit>
 
 #include "engines/api/memory.h"
 #include "engines/colouring/graph.h"
@@ -14,24 +13,15 @@ namespace puzzle::colouring {
 // thread-safe if `is_shared`.
 class TranspositionTable {
  public:
-  static constexpr size_t kMinSlots = 1 << 8;
-
-  // It has room for about `nodes`, or less if memory is short.
-  TranspositionTable(Host host, int planes, double nodes, bool is_shared)
+  // It has fewer slots if the host says to stop while it clears them. Throws std::bad_alloc.
+  TranspositionTable(Host host, int planes, size_t slots, bool is_shared)
       : planes_(planes), is_shared_(is_shared), words_(host) {
-    constexpr double kMaxSlots = 1 << 23;
-    constexpr int kShareOfFreeMemory = 4;
-    slots_ = std::clamp<double>(nodes, kMinSlots, kMaxSlots);
-    const auto bytes = [&] { return slots_ * (planes + 1) * sizeof(uint32_t); };
-    while (slots_ >= 2 * kMinSlots && !Reservation(host).TryResize(kShareOfFreeMemory * bytes()))
-      slots_ /= 2;
-    constexpr size_t kWordsPerPoll = 1 << 18;
-    const size_t words = slots_ * (planes + 1);
-    words_.reserve(words);
-    while (words_.size() < words) {
-      if (!words_.empty()) host.Poll();
-      words_.resize(std::min(words, words_.size() + kWordsPerPoll));
-    }
+    constexpr size_t kSlotsPerPoll = 1 << 15;
+    words_.reserve(slots * (planes + 1));
+    do {
+      slots_ = std::min(slots, slots_ + kSlotsPerPoll);
+      words_.resize(slots_ * (planes + 1));
+    } while (slots_ < slots && host.Poll());
   }
 
   // Returns the slot for a node's planes, and starts to fetch it.
@@ -62,7 +52,7 @@ class TranspositionTable {
  private:
   const int planes_;
   const bool is_shared_;
-  size_t slots_;
+  size_t slots_ = 0;
   BudgetVector<uint32_t> words_;
 };
 

@@ -14,11 +14,11 @@ namespace puzzle::anytime {
 namespace {
 
 // Returns the length of the best solution found within the limits. Finding none fails the test.
-int Length(const Board& board, const Board& goal, const TestLimits& limits) {
+int Length(const Board& board, const Goal& goal, const TestLimits& limits) {
   TestHost host(limits);
   EXPECT_EQ(host.Solve(LoadEngine("anytime"), board, goal), PUZZLE_OK);
   EXPECT_TRUE(host.solution()) << "no solution on " << board.size().ToString();
-  return host.solution() ? static_cast<int>(host.solution()->size()) : INT_MAX;
+  return host.solution() ? puzzle::Length(limits.metric, *host.solution()) : INT_MAX;
 }
 
 int FirstLength(const Board& board, const Board& goal) {
@@ -75,6 +75,52 @@ TEST(Anytime, ShortensItOnEveryShapeAndGoal) {
       const Board board = RandomBoard(goal, random);
       EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) - 2, 5000)) << board.ToString();
     }
+  }
+}
+
+TEST(Anytime, SolvesRandomClassesOnEveryShapeInItsLeastMemory) {
+  Random random(9);
+  for (int round = 0; round < 200; ++round) {
+    const Size size(2 + random.Below(round % 40 == 0 ? 60 : 8), 2 + random.Below(8));
+    const uint64_t classes = 1 + random.Below(size.cells()), open_tenths = random.Below(10);
+    std::vector<uint32_t> tiles(size.cells());
+    for (int i = 1; i < size.cells(); ++i) tiles[i] = 1 + random.Below(classes);
+    tiles[1] = tiles[2];  // So every board is solvable.
+    std::vector<uint32_t> cells = tiles;
+    for (uint32_t& cell : cells) cell = random.Below(10) < open_tenths ? Goal::kOpen : cell;
+    random.Shuffle(cells);
+    random.Shuffle(tiles);
+    const Goal goal(size, cells);
+    const Board board(size, tiles, Numbering::kMayRepeat);
+    const Position position = Canonicalize(board, goal).position;
+    const puzzle_problem problem = ToProblem(position, Metric::kTiles);
+    TestHost host({.polls = 30u + size.cells(),
+                   .memory_bytes = LoadEngine("anytime").min_memory(&problem),
+                   .metric = Metric(round % 2)});
+    host.Solve(LoadEngine("anytime"), board, goal);
+    ASSERT_TRUE(host.solution()) << board.ToString() << " to " << goal.ToString();
+  }
+}
+
+TEST(Anytime, ShortensWhatTheRequestCounts) {
+  Random random(10);
+  for (const int side : {7, 14}) {
+    const Goal goal({side, side}, StandardGoal::kLast);
+    const Board board = RandomBoard(goal, random);
+    TestHost in_tiles({.polls = 1500});
+    in_tiles.Solve(LoadEngine("anytime"), board, goal);
+    EXPECT_LT(Length(board, goal, {.polls = 1500, .metric = Metric::kSlides}),
+              0.85 * puzzle::Length(Metric::kSlides, in_tiles.solution().value()));
+  }
+}
+
+TEST(Anytime, ShortensSolutionsForGoalsWithClasses) {
+  Random random(11);
+  for (const StandardGoal standard : {StandardGoal::kRows, StandardGoal::kTopRow}) {
+    const Goal goal({8, 8}, standard);
+    const Board board = RandomBoard(goal, random);
+    EXPECT_LT(Length(board, goal, {.polls = 500}),
+              0.8 * Length(board, goal, {.first_solution = true}));
   }
 }
 

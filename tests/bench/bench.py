@@ -15,73 +15,11 @@ import time
 
 import boards
 import loads
+from features import classes, slides
 from harness import BUILD, PUZZLE, Daemon, board
+from measuring import board_sets, prove, seeded, size_of, solve, start, timed
 
 TOOLS = BUILD / "tests/bin"
-
-
-def timed(body):
-    start = time.perf_counter()
-    result = body()
-    return time.perf_counter() - start, result
-
-
-def start(options, threads, *sizes, goal="last"):
-    """A daemon whose tables for `sizes` are ready."""
-    daemon = Daemon("--threads", threads, cache=options.cache_dir)
-    for size in sizes:
-        assert daemon.run("prepare", size, "--goal", goal, timeout=None).returncode == 0
-    return daemon
-
-
-def solve(daemon, lines, *words):
-    """The wall time of `puzzle solve FILE`, and its lines of output."""
-    with tempfile.NamedTemporaryFile("w") as file:
-        print(*lines, sep="\n", file=file, flush=True)
-        seconds, done = timed(lambda: daemon.run("solve", file.name, *words, timeout=None))
-    assert done.returncode in (0, 1), done.stderr
-    return seconds, done.stdout.splitlines()
-
-
-def prove(daemon, lines, *words):
-    seconds, lengths = solve(daemon, lines, "--print", "length", "--time-limit", "none", *words)
-    return seconds, [int(length) for length in lengths]
-
-
-def read_boards(path):
-    """The boards of a file, with the shortest lengths that follow them after a tab, if any do."""
-    rows = [line.split("\t") for line in pathlib.Path(path).read_text().splitlines() if line]
-    return [row[0] for row in rows], [int(row[1]) for row in rows if row[1:] and row[1]]
-
-
-def seeded(size, count, walk=0):
-    width, height = map(int, size.split("x"))
-    source = random.Random(f"{size} {walk}")
-    return [
-        boards.text(
-            boards.walk(width, height, walk, source)
-            if walk
-            else boards.uniform(width, height, source)
-        )
-        for _ in range(count)
-    ]
-
-
-def size_of(line):
-    return "{width}x{height}".format(**board(line))
-
-
-def board_sets(options, defaults):
-    if options.boards:
-        return [(pathlib.Path(path).name, *read_boards(path)) for path in options.boards]
-    return [
-        (
-            f"{count} {size} " + (f"walks of {walk}" if walk else "uniform"),
-            seeded(size, count, walk),
-            [],
-        )
-        for size, count, walk in defaults
-    ]
 
 
 def shortest(options):
@@ -400,6 +338,8 @@ PARTS = {
         marathon,
         shapes,
         cold,
+        slides,
+        classes,
         lengths,
         punctuality,
         cli,
@@ -431,7 +371,7 @@ def main():
         "--boards",
         nargs="+",
         metavar="FILE",
-        help="for shortest, marathon and lengths: lines of BOARD, or BOARD TAB LENGTH",
+        help="for shortest, slides, marathon and lengths: lines of BOARD, or BOARD TAB LENGTH",
     )
     parser.add_argument(
         "--baseline",

@@ -70,7 +70,7 @@ def test_verify_finds_wasted_moves(daemon: Daemon) -> None:
     ([EASY, "ULU", "--notation", "blank"], 1, "do solve it with --notation tile"),
     ([UNSOLVABLE, "7"], 1, "Unsolvable"),
     ([EASY, "L"], 2, "give the notation"),
-    (["1 1/2 0", "1"], 2, "the board, line 1: tile 1 appears twice"),
+    (["1 1/2 0", "1"], 2, "line 1: tile 1 appears twice"),
     ([EASY, "/dev/zero"], 2, "at most 64 MiB"),
 ])
 def test_verify_says_what_fails(daemon: Daemon, words: list[str], status: int,

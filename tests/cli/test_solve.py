@@ -23,7 +23,8 @@ def test_text_draws_and_explains(daemon: Daemon) -> None:
     done = daemon.run("solve", EASY, "--engine", "bfs")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("+-------+\n| 1 _ 3 |\n| 4 2 5 |\n| 7 8 6 |\n+-------+\n"
-                                  "3 moves, proven shortest.\nSlide: 2 5 6\nEngine: bfs, ")
+                                  "3 moves, proven shortest.\nSlide: 2 5 6\nIn whole slides: 3\n"
+                                  "Engine: bfs, ")
     assert done.stdout.endswith(f"Goal: last ({SOLVED})\n")
     unsolvable = daemon.run("solve", UNSOLVABLE)
     assert unsolvable.returncode == 0
@@ -124,7 +125,7 @@ def test_steps_and_svg(daemon: Daemon, tmp_path: pathlib.Path) -> None:
     assert daemon.run("solve", "--print", "length", stdin=steps.split("up\n")[1]
                       .split("Move")[0]).stdout == "2\n"
     texts = xml.etree.ElementTree.parse(picture).iterfind(".//{*}text")
-    assert [text.text for text in texts] == [*"12345678", "3 moves, proven shortest"]
+    assert [text.text for text in texts] == [*"13425786", "3 moves, proven shortest"]
     assert daemon.run("solve", "--svg", picture, stdin=MIXED).returncode == 2
     picture.write_text(EASY)
     assert daemon.run("solve", picture, "--svg", picture).returncode == 2

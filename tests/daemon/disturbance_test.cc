@@ -104,6 +104,36 @@ TEST_F(Disturbed, IdastarIsRightWhenTablesComeOrGoAtAnyPoll) {
   }
 }
 
+TEST_F(Disturbed, ColouringIsRightWhileItsTablesArriveAndAreDeleted) {
+  for (const auto& [standard, metric, length] :
+       {std::tuple(StandardGoal::kLast, Metric::kSlides, 17),
+        {StandardGoal::kDiagonals, Metric::kTiles, 24}}) {
+    const Goal goal({4, 4}, standard);
+    const Rules reference{goal, Named("bidirectional"), metric},
+        tested{goal, Named("colouring"), metric};
+    const auto check = [&, length = length](const std::function<void(int)>& disturb) {
+      const Board board = RandomWalk(goal.Example(), length, random_);
+      const Answer answer = Solve({board, tested}, {}, disturb);
+      EXPECT_TRUE(answer.optimal());
+      EXPECT_EQ(answer.length(), Solve({board, reference}, {}, [](int) {}).length());
+    };
+    // A hard board has the first tables built, which are all that fit this test's time.
+    const Question hard{RandomBoard(goal, random_), tested};
+    while (std::ranges::count(runtime_->tables.List(false), true, &TableInfo::in_memory) < 3 &&
+           !HasFailure()) {
+      Solve(hard, {.nodes = 100'000}, [](int) {});
+      AwaitJobs();
+      check([](int) {});
+    }
+    for (int i = 0; i < 20; ++i) check([](int) {});
+    check([&](int poll) {
+      if (poll == 0) DeleteTables();
+    });
+    AwaitJobs();
+    DeleteTables();
+  }
+}
+
 TEST_F(Disturbed, IdastarSelectsViewsFromTablesThatWereDeleted) {
   const Board goal = SolvedBoard({6, 3});
   PrepareTables(goal);

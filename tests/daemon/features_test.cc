@@ -207,6 +207,14 @@ TEST_F(Features, GeneratesTheSameLengthsOnAnyEngineWhereItCannotListThem) {
   }
 }
 
+TEST_F(Features, GeneratesWithoutWanderingAmongOpenCells) {
+  InJob([&](RequestContext& context) {
+    Generator generator(context,
+                        {{{{100, 100}, StandardGoal::kTopRow}}, 1, 1, 3, {.nodes = 10'000}});
+    EXPECT_TRUE(generator.Next());
+  });
+}
+
 TEST_F(Features, AnEngineIsNeverSentAFeatureThatItHasNotDeclared) {
   runtime_->registry.Add(FakeEngine<0>("old", PUZZLE_PROVES_SHORTEST,
                                        [](auto*, auto*) { return puzzle_status{PUZZLE_FAILED}; }));

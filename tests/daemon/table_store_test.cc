@@ -65,6 +65,24 @@ TEST_F(Tables, NobodyWaitsForABuildInTheBackground) {
   WaitUntil([&] { return Get("t", PUZZLE_TABLE_PEEK); });
 }
 
+TEST_F(Tables, AFillGetsACopyOfAnArgumentThatHasASize) {
+  options_.threads = 1;  // So the build starts only after the argument has changed.
+  Restart();
+  const auto fill = [](const void* argument, const puzzle_host*, void* bytes) -> puzzle_status {
+    std::memcpy(bytes, argument, 1);
+    return PUZZLE_OK;
+  };
+  InJob([&](RequestContext& context) {
+    const EngineCall call(context);
+    char argument = 5;
+    const puzzle_table table{sizeof(table), "copied", "", 1, fill, &argument, sizeof(argument)};
+    call.abi()->table(call.abi(), &table, PUZZLE_TABLE_BUILD);
+    argument = 6;
+    EXPECT_EQ(*static_cast<const char*>(call.abi()->table(call.abi(), &table, PUZZLE_TABLE_WAIT)),
+              5);
+  });
+}
+
 TEST_F(Tables, ADamagedFileIsRebuilt) {
   ASSERT_TRUE(Get());
   const auto file = cache_ / "t.table";

@@ -101,6 +101,18 @@ TEST(Flood, NodeCountsAreItsFingerprint) {
   }
 }
 
+TEST(Flood, TestsEachBoardWhereTheSolvedOnesAreTooManyToList) {
+  const Goal goal({40, 40}, StandardGoal::kTopRow);
+  Board board = goal.Example();
+  board.Replay(Moves(39, Move::kUp));
+  board.Replay(ParseLetters("LLLDDR"));
+  for (const auto& [metric, length] : {std::pair(Metric::kTiles, 7), {Metric::kSlides, 4}}) {
+    TestHost host({.metric = metric});
+    host.Solve(LoadEngine("bidirectional"), board, goal);
+    EXPECT_EQ(host.proven_length(), length);
+  }
+}
+
 TEST(Flood, StaysRightAcrossManySplitsOfItsMap) {
   // One of the hardest 5x2 boards: the search visits all 1,814,400.
   const Board goal = SolvedBoard({5, 2});

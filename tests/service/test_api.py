@@ -55,7 +55,10 @@ def test_goals_and_unsolvable_boards(rpc, text, goal, moves):
         ({"board": {"width": 2**31, "height": 2}}, ("INVALID_BOARD", "board"), "2147483648x2"),
         ({"board": {**EASY, "tiles": [1] * 10**6}}, ("INVALID_BOARD", "board"), "not 1000000"),
         ({"goal": {"board": board("1 2/3 0")}}, ("INVALID_GOAL", "goal"), "same shape"),
-        ({"goal": {"standard": 9}}, ("INVALID_GOAL", "goal"), "snail"),
+        ({"metric": 3}, ("INVALID_FIELD", "metric"), "slides"),
+        ({"metric": "METRIC_SLIDES", "engine": "idastar"}, ("UNSUPPORTED_FEATURE", "engine"),
+         "auto"),
+        ({"goal": {"standard": 99}}, ("INVALID_GOAL", "goal"), "snail"),
         ({"limits": {"seconds": math.nan}}, ("INVALID_FIELD", "limits.seconds"), "above 0"),
         ({"limits": {"seconds": 0}}, ("INVALID_FIELD", "limits.seconds"), "above 0"),
         ({"target": {"factor": 0.5}}, ("INVALID_FIELD", "target.factor"), "at least 1"),
@@ -74,7 +77,7 @@ def test_bad_requests_name_the_cause(rpc, fields, expected, words):
 def test_an_unknown_engine_lists_the_known_ones(rpc, name):
     *found, text = refusal(lambda: rpc.Solve(board=EASY, engine=name))
     assert found == ["NOT_FOUND", "UNKNOWN_ENGINE", "engine"]
-    assert "auto, anytime, bfs, bidirectional, idastar" in text
+    assert "auto, anytime, bfs, bidirectional, colouring, idastar" in text
 
 
 def test_a_batch_keeps_its_order_and_a_bad_board_fails_alone(rpc, random):
@@ -269,6 +272,7 @@ def test_engines_status_and_health(daemon, rpc):
         ("anytime", False),
         ("bfs", True),
         ("bidirectional", True),
+        ("colouring", True),
         ("idastar", True),
     ]
     status = rpc.GetStatus()

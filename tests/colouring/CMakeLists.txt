@@ -1,0 +1,1 @@
+puzzle_test(colouring_test SOURCES colouring_test.cc LINKS colouring_search puzzle_flood)
