@@ -123,7 +123,7 @@ class Grammar {
   }
 
   void Generate() {
-    SizeOption("--size", "The boards' size")->required();
+    SizeOption("--size", "The boards' size, unless --goal shows it");
     GoalAndMetric();
     Number("--count", options_.count, uint64_t{1}, "How many (default: 1)");
     Number("--seed", options_.seed, uint64_t{0},
@@ -159,6 +159,7 @@ class Grammar {
 
   void Server() {
     ServerOptions& server = options_.server;
+    const std::string usual_group = app_.option_defaults()->get_group();
     app_.option_defaults()->group(kServerGroup);
     const auto file = [&](const char* name, std::string& path, const char* help) {
       return String(name, path, help, "FILE");
@@ -176,6 +177,7 @@ class Grammar {
     auto* name = String("--tls-name", server.name, "The name on the server's certificate", "HOST");
     app_.add_flag("--plaintext", server.plaintext, "Use no TLS, even beyond loopback")
         ->excludes(tls, authority, certificate, name);
+    app_.option_defaults()->group(usual_group);
   }
 
  private:

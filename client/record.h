@@ -22,8 +22,9 @@ struct Record {
   std::string fault;  // The cause and the fix.
   std::string id;     // Empty for none.
   bool id_is_number = false;
-  // Its cells, if they repeat a number or have a *. Only the goal tells whether a board may do
-  // that.
+  // Other readings of its cells. Only the goal tells whether a board may repeat numbers or leave
+  // any out, and only a record's role whether a * is the blank or an open cell.
+  std::optional<Board> repeating_board;
   std::optional<Goal> pattern;
   std::optional<GivenGoal> goal;
   bool has_own_goal = false;  // A command sets this, and then fills in the default goal.
@@ -37,19 +38,22 @@ struct Record {
 using TakeRecord = std::function<void(Record)>;
 
 // What a record that was read as a goal stands for, if anything.
-inline std::optional<Goal> AsGoal(const Record& record) {
-  if (record.pattern || !record.board) return record.pattern;
-  return *record.board;
+inline std::optional<GivenGoal> AsGoal(const Record& record) {
+  if (record.pattern) return *record.pattern;
+  if (record.board) return Goal(*record.board);
+  return record.fault.empty() ? record.goal : std::nullopt;
 }
 
-// Gives the record its goal, and mends it if all that was wrong were tiles that the goal lets
-// repeat.
+// Gives the record its goal, and mends it if all that was wrong were numbers that the goal allows.
 inline void SetGoal(Record& record, GivenGoal given) {
   const Goal* goal = std::get_if<Goal>(&record.goal.emplace(std::move(given)));
-  if (record.board || !record.pattern || goal == nullptr || !goal->allows_repeats()) return;
-  if (std::ranges::count(record.pattern->cells(), Goal::kOpen) > 0) return;
-  record.board = record.pattern->Example();
-  record.fault.clear();
+  if (record.board || !record.repeating_board) return;
+  if (goal != nullptr && goal->allows_repeats()) {
+    record.board = record.repeating_board;
+    record.fault.clear();
+  } else if (HasRepeats(record.repeating_board->tiles())) {
+    record.fault += ", unless its goal is written out with identical tiles";
+  }
 }
 
 inline Record Fault(uint64_t line, std::string why) { return {line, std::nullopt, std::move(why)}; }

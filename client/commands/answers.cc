@@ -49,7 +49,7 @@ Moves MovesOf(const Board& board, std::string_view letters) {
 
 Style::Style(const Record& record, const Options& options)
     : metric(*record.metric),
-      notation(options.notation.value_or(record.pattern && HasRepeats(record.board->tiles())
+      notation(options.notation.value_or(record.repeating_board && HasRepeats(record.board->tiles())
                                              ? Notation::kBlank
                                              : Notation::kNumbers)),
       has_runs(options.runs || metric == Metric::kSlides) {
@@ -156,7 +156,7 @@ std::string ExplainUnsolvable(const Record& record) {
                        size.cells() <= 25 ? " (" + SolvedBoard(size, *other).ToString() + ")" : "");
   }
   if (!GoalOf(record).is_board()) return cause;
-  return cause + "It can reach none of the standard goals: last, first and snail.\n";
+  return cause + "It can reach none of the goals last, first and snail.\n";
 }
 
 std::string Summarize(const Record& record, const v1::SolveResponse& response,

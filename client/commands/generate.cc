@@ -10,9 +10,13 @@ Exit Generate(Session& session) {
   Console& console = session.console;
   v1::GenerateRequest request;
   SetSearch(options, request);
-  ToMessage(ReadGoal(options), *request.mutable_goal());
-  request.set_width(options.reading.size.width);
-  request.set_height(options.reading.size.height);
+  const GivenGoal goal = ReadGoal(options);
+  const Size size =
+      std::holds_alternative<Goal>(goal) ? std::get<Goal>(goal).size() : options.reading.size;
+  if (size == Size{}) throw UsageError("--size is required; see `puzzle generate --help`");
+  ToMessage(goal, *request.mutable_goal());
+  request.set_width(size.width);
+  request.set_height(size.height);
   request.set_count(options.count);
   if (options.seed) request.set_seed(*options.seed);
   if (options.length) request.set_length(*options.length);

@@ -12,7 +12,7 @@ bool LooksLikeName(const std::string& argument) {
 
 GivenGoal ReadGoal(const Options& options) {
   const std::string text = options.goal.value_or("last");
-  if (const auto standard = FindName<StandardGoal>(kGoalNames, text)) return *standard;
+  if (const auto standard = FindGoal(text)) return *standard;
   if (LooksLikeName(text)) {
     throw UsageError(fmt::format("{} is no goal; give {}, a board or its file", Quote(text),
                                  fmt::join(kGoalNames, ", ")));
@@ -52,7 +52,11 @@ Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
   std::optional<Record> only;
   ReadRecords(source, options, notes, [&](Record record) {
     if (only) record.fault = "more follows it; give one board";
-    if (only || !AsGoal(record))
+    const bool is_usable =
+        options.is_goal ? AsGoal(record).has_value() : record.board || record.repeating_board;
+    if (!only && !is_usable && options.is_goal)
+      record.fault += ". In a goal, tiles may also repeat, and * is any tile";
+    if (only || !is_usable)
       throw UsageError(fmt::format("{}, line {}: {}", role, record.line, record.fault));
     only = std::move(record);
   });

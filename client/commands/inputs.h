@@ -41,7 +41,7 @@ void SetSearch(const Options& options, const Record& record, Request& request) {
     ToMessage(*record.goal, *request.mutable_goal());
 }
 
-// The one record of `source`, which has a board or a pattern. Messages call it `role`.
+// The one record of `source`, which is a goal or may be a board. Messages call it `role`.
 Record ReadOneRecord(Source& source, const InputOptions& options, Notes& notes,
                      std::string_view role);
 

@@ -75,9 +75,9 @@ RecordCommand::RecordCommand(Session& session, std::vector<Column> columns)
   if (options_.known) known_ = ReadMoveText(*options_.known);
   // A repeated tile does not show where the next board starts, so only the size can.
   const Goal* goal = std::get_if<Goal>(&goal_);
-  if (goal != nullptr && goal->allows_repeats() && !goal->is_board()) reading_.size = goal->size();
-  reading_.may_repeat =
-      reading_.size != Size{} && (reading_.pairs || (goal && goal->allows_repeats()));
+  if (goal != nullptr && goal->allows_repeats() && !goal->is_board())
+    reading_.goal_size = goal->size();
+  reading_.may_repeat = reading_.goal_size != Size{} || (reading_.pairs && reading_.size != Size{});
 }
 
 Exit RecordCommand::Run() {

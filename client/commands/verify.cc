@@ -138,7 +138,8 @@ class VerifyCommand : public RecordCommand {
       bool is_first = options_.input != "-";
       RecordCommand::Read(source, notes, [&](Record record) {
         if (only) take(*std::exchange(only, std::nullopt));
-        const bool may_be_alone = std::exchange(is_first, false) && AsGoal(record) && !record.moves;
+        const bool may_be_alone = std::exchange(is_first, false) &&
+                                  (record.board || record.repeating_board) && !record.moves;
         may_be_alone ? void(only = std::move(record)) : take(std::move(record));
       });
     }

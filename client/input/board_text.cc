@@ -114,6 +114,12 @@ Size FindShape(const std::vector<Row>& rows, int cells, Size size, Record& recor
   throw InvalidBoard(fmt::format("{} cells make no square; is it {}", cells, advice));
 }
 
+std::optional<Board> ReadRepeating(Size size, std::span<const uint32_t> tiles) try {
+  return Board(size, tiles, Numbering::kMayRepeat);
+} catch (const InvalidBoard&) {
+  return std::nullopt;
+}
+
 // Reads the cells as those of a goal, if they are one. `tiles` are their numbers as a board's.
 std::optional<Goal> ReadPattern(const std::vector<Row>& rows, Size size,
                                 std::vector<uint32_t> tiles) try {
@@ -174,8 +180,9 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
     for (int i = 0, cell = invalid.cell(); cell >= 0; cell -= rows[i++].width())
       record.line = rows[i].line->number;
   }
-  if (shape && (!record.board || record.is_renumbered))
-    record.pattern = ReadPattern(rows, *shape, tiles);
+  if (!shape) return record;
+  if (!record.board || record.is_renumbered) record.pattern = ReadPattern(rows, *shape, tiles);
+  if (!record.board) record.repeating_board = ReadRepeating(*shape, tiles);
   return record;
 }
 

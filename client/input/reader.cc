@@ -38,12 +38,9 @@ Record Choose(std::span<const Field> fields, const InputOptions& options, const 
 }
 
 GivenGoal ReadGoal(const std::string& text, Size size, const InputOptions& options) {
-  const std::string word = Plain(text);
-  const auto is_named = [&](std::string_view name) { return Plain(name) == word; };
-  const auto* name = std::ranges::find_if(kGoalNames, is_named);
-  if (name != kGoalNames.end()) return static_cast<StandardGoal>(name - kGoalNames.begin());
+  if (const std::optional<StandardGoal> standard = FindGoal(text)) return *standard;
   const Record record = ReadBoard(text, {size, options.blank});
-  if (const std::optional<Goal> goal = AsGoal(record)) return *goal;
+  if (const auto goal = AsGoal(record)) return *goal;
   throw InvalidBoard("in the goal, " + record.fault);
 }
 
@@ -55,9 +52,8 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
   Record record = Choose(fields, options, board);
   // This program's own output starts with `line`, and has no other field that could matter.
   const bool is_own_output = !fields.empty() && fields[0].name == "line";
-  const std::optional<Size> size = record.board     ? std::optional(record.board->size())
-                                   : record.pattern ? std::optional(record.pattern->size())
-                                                    : std::nullopt;
+  const std::optional<Board>& shown = record.board ? record.board : record.repeating_board;
+  const std::optional<Size> size = shown ? std::optional(shown->size()) : std::nullopt;
   std::string ignored;
   for (const Field& field : fields) {
     if (field.role == kMoves) record.moves = field.text;
@@ -65,7 +61,8 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
     if (field.role == kGoal && record.goal) return Fault(0, "two fields hold a goal; keep one");
     if (field.role == kGoal) SetGoal(record, ReadGoal(field.text, *size, options));
     if (field.role == kMetric) record.metric = FindMetric(Plain(field.text));
-    if (field.role == kMetric && !record.metric) ignored += ", " + Quote(field.name);
+    if (field.role == kMetric && !record.metric)
+      return Fault(0, "the metric must be tiles or slides");
     if (field.role == kNotation) record.notation = FindName<Notation>(kNotationNames, field.text);
     if (field.role == kNotation && !record.notation) return Fault(0, "there is no such notation");
     if (field.role <= kBlank && !is_own_output) ignored += ", " + Quote(field.name);
@@ -83,6 +80,12 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
 }
 
 }  // namespace
+
+std::optional<StandardGoal> FindGoal(std::string_view name) {
+  const auto* found = std::ranges::find(kGoalNames, Plain(name), Plain);
+  if (found == kGoalNames.end()) return std::nullopt;
+  return static_cast<StandardGoal>(found - kGoalNames.begin());
+}
 
 Size SizeIn(std::string_view name, const std::string& text) {
   const std::string word = Plain(name);
@@ -130,7 +133,7 @@ void ReadRecords(Source& source, const InputOptions& options, Notes& notes,
   std::optional<Record> goal;   // One that came before the boards, and is theirs.
   bool has_boards = false;
   const auto give = [&](Record record, const Record* to) {
-    if (const std::optional<Goal> read = to ? AsGoal(*to) : std::nullopt) {
+    if (const auto read = to ? AsGoal(*to) : std::nullopt) {
       SetGoal(record, *read);
     } else if (to) {
       record = {to->line, {}, "in the goal, " + to->fault, record.id};

@@ -12,12 +12,18 @@ struct InputOptions {
   std::string blank;   // One more sign for the blank.
   std::string column;  // The board's field, by name or by number.
   bool pairs = false;
-  bool is_goal = false;     // Whether the input is a goal, which may then be labelled as one.
-  bool may_repeat = false;  // Whether a row that repeats tiles may still belong to the same board.
+  bool is_goal = false;  // Whether the input is a goal, which may then be labelled as one.
+  // Whether a row that repeats tiles may still belong to the same board. A grid then ends when it
+  // has the cells of `size`, or else of `goal_size`.
+  bool may_repeat = false;
+  Size goal_size;
 };
 
 // Passes each record to `take`, in order, and holds only a few. Throws as the source and `take` do.
 void ReadRecords(Source& source, const InputOptions& options, Notes& notes, const TakeRecord& take);
+
+// Takes a name in any case, and with any punctuation.
+std::optional<StandardGoal> FindGoal(std::string_view name);
 
 // The rest is what the three readers share.
 

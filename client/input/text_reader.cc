@@ -110,6 +110,10 @@ struct TextReader : Reader {
     size_t end = 1;  // In the lookahead. It is 1 unless the board is a grid.
   };
 
+  bool MayRepeat(const Record& record) const {
+    return options.may_repeat && (record.pattern || record.repeating_board);
+  }
+
   // Null past the end of the plain text.
   const Line* Peek(size_t index) {
     while (ahead_.size() <= index && source.Has(0)) {
@@ -127,6 +131,12 @@ struct TextReader : Reader {
   // Reads a heading or a board, and returns how many lines it took.
   size_t ReadFront() {
     const Line& line = ahead_[0];
+    const bool may_be_goal = options.is_goal || options.pairs || RoleIn(line.label) == kGoal;
+    if (const auto named =
+            may_be_goal && line.filled == 1 ? FindGoal(line.Text(line.First())) : std::nullopt) {
+      take({.line = line.number, .goal = *named}, kGoal);
+      return 1;
+    }
     if (line.is_title || line.filled == 0) return HoldHeading();
     const int missing = numbered_cells_ - line.filled;  // A cell short, the id must not fill in.
     if (missing == 0 || (missing == 1 && line.filled > 2)) return Deliver(ReadAfterId());
@@ -142,7 +152,8 @@ struct TextReader : Reader {
       if (fits && line.filled == 1) size_ = {width, width};
       if (fits) return HoldHeading();
     }
-    const bool is_pattern = reading.record.pattern && (options.may_repeat || line.First().is_star);
+    const bool is_pattern =
+        MayRepeat(reading.record) || (reading.record.pattern && line.First().is_star);
     if (reading.record.board || is_pattern) return Deliver(std::move(reading));
     const bool is_size = line.filled == 1 && ParseSize(line.Text(line.First())) != Size{};
     if ((is_size || !numbers.empty()) && !is_row) return HoldHeading();
@@ -153,7 +164,8 @@ struct TextReader : Reader {
   // double-spaced, or if it is a board only with what follows them.
   Reading Read(size_t first, Size stated, bool may_span = true) {
     Line above{.size = ahead_[first].size == Size{} ? stated : ahead_[first].size};
-    const Size size = above.size.cells() == 0 ? options.size : above.size;
+    Size size = above.size.cells() == 0 ? options.size : above.size;
+    if (size == Size{}) size = options.goal_size;
     Extent extent(ahead_[first], size, options.may_repeat);
     size_t end = first + 1;
     size_t rows_before_gap = 0;
@@ -170,7 +182,7 @@ struct TextReader : Reader {
     above.hides_cells = last_hiding_line_ > 0 && last_hiding_line_ + 1 >= ahead_[first].number;
     extent.lines.push_back(&above);
     Record record = MakeBoard(extent.lines, options.size);
-    if (!record.board && !(record.pattern && options.may_repeat) && rows_before_gap > 1)
+    if (!record.board && !MayRepeat(record) && rows_before_gap > 1)
       return Read(first, stated, false);
     return {std::move(record), end};
   }

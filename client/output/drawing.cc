@@ -22,7 +22,8 @@ int Columns(const Board& board) { return board.size().width * (Digits(board) + 1
 std::string Step(Board& board, Push push, size_t number, size_t count) {
   const Tile tile = board.TileOf(push);
   board.Slide(push);
-  return fmt::format("Move {} of {}: slide {} {}", number, count, tile, TileDirection(push.move));
+  return fmt::format("Move {} of {}: slide {} {}{}", number, count, tile, TileDirection(push.move),
+                     push.tiles > 1 ? fmt::format(", {} tiles in all", push.tiles) : "");
 }
 
 void SleepUntil(Clock::time_point time) {

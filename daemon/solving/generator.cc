@@ -39,12 +39,13 @@ std::optional<int> Diameter(const Position& goal, Metric metric) {
   return diameter + goal.size.Distance(0, goal.blank_home);
 }
 
-Failure TooLong(Size size, int longest, int length) {
-  return {
-      kImpossibleLength,
-      fmt::format("no {} board needs {} moves: none needs more than {}; ask for a shorter length",
-                  size.ToString(), length, longest),
-      "length"};
+const char* Unit(Metric metric) { return metric == Metric::kSlides ? "slides" : "moves"; }
+
+Failure TooLong(Size size, Metric metric, int longest, int length) {
+  return {kImpossibleLength,
+          fmt::format("no {} board needs {} {}: none needs more than {}; ask for a shorter length",
+                      size.ToString(), length, Unit(metric), longest),
+          "length"};
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ Generator::Generator(RequestContext& context, BoardSpec spec)
   }
   const auto longest =
       Diameter(Canonicalize(example_, spec_.rules.goal).position, spec_.rules.metric);
-  if (longest && length > *longest) throw TooLong(size, *longest, length);
+  if (longest && length > *longest) throw TooLong(size, spec_.rules.metric, *longest, length);
   if (spec_.count > kMaxDistinctBoards) {
     throw Failure(kInvalidField,
                   fmt::format("with a length, the count must be at most {}", kMaxDistinctBoards),
@@ -117,14 +118,15 @@ void Generator::DrawFromLayer() {
     for (int depth = 0; depth < length; ++depth) {
       if (layers.layer_size(Side::kGoal) == 0) return;  // The solved positions are too many.
       if (layers.boards_seen() > most || !layers.Grow(Side::kGoal)) return;
-      if (layers.layer_size(Side::kGoal) == 0) throw TooLong(size, depth, length);
+      if (layers.layer_size(Side::kGoal) == 0)
+        throw TooLong(size, spec_.rules.metric, depth, length);
     }
     const uint64_t positions = layers.layer_size(Side::kGoal);
     if (const double boards = positions * labelling_.Count(); boards < spec_.count) {
       throw Failure(kImpossibleLength,
-                    fmt::format("the {} boards that need exactly {} moves number only {}; ask for "
+                    fmt::format("the {} boards that need exactly {} {} number only {}; ask for "
                                 "fewer",
-                                size.ToString(), length, boards),
+                                size.ToString(), length, Unit(spec_.rules.metric), boards),
                     "count");
     }
     memory_.Resize(spec_.count * StoredBytes(size));

@@ -6,9 +6,21 @@ namespace {
 // These were tuned by hand on uniform boards from 6x6 to 10x10.
 constexpr int kPerStep = 64, kPerSquaredStep = 12, kPerBlankStep = 4, kPerTurn = 50;
 
-int TileCost(int distance) { return distance * (kPerStep + kPerSquaredStep * distance); }
+// Far tiles go first, but beyond this distance none is worth more than a few turns a step.
+constexpr int kFar = 8;
+
+int TileCost(int distance) {
+  return distance * (kPerStep + kPerSquaredStep * std::min(distance, kFar));
+}
 
 }  // namespace
+
+bool ClassEvaluator::Takes(const Position& position) {
+  constexpr int kMaxClasses = 400;
+  int classes = 0;
+  for (int cell = 0; cell < position.size.cells(); ++cell) classes += position.goal[cell] == cell;
+  return classes <= kMaxClasses;
+}
 
 ClassEvaluator::ClassEvaluator(Host host, Size size, Metric metric, std::span<const uint16_t> goal,
                                int blank_home)

@@ -10,8 +10,8 @@ namespace puzzle::anytime {
 // tiles makes few nodes, and a beam finds its way to the next tile without being led there.
 class ClassEvaluator : public Evaluator {
  public:
-  // It keeps a table for each class and cell, so the board should be small.
-  static constexpr int kMaxCells = 400;
+  // Whether its tables, one for each class with an entry for each cell, are small enough.
+  static bool Takes(const Position& position);
 
   // Positions must have a home for each tile, and `goal` gives the class of each home.
   ClassEvaluator(Host host, Size size, Metric metric, std::span<const uint16_t> goal,

@@ -13,15 +13,15 @@ class ClassSolver {
       : host_(host), position_(position), assigned_(AssignHomes(position)), metric_(metric) {}
 
   // A beam that knows the classes can use all their freedom, but scores boards crudely. The network
-  // scores them well, but brings each tile to the one home that was assigned to it. So each gets a
-  // narrow beam, and the better gets the rest of the time.
+  // scores them well, but brings each tile to the one home that was assigned to it. So on a small
+  // board each gets a narrow beam, and the better gets the rest of the time.
   void Run() {
     constexpr int kTrialWidth = 100, kClassWidening = 4;
     Report(SolveConstructively(host_, assigned_, {}, position_.goal));
     const int cells = position_.size.cells();
     // Open cells would all get homes, and the network would waste its moves on their tiles.
     const bool suits_network = std::ranges::count(position_.goal, Position::kOpen) < cells / 2;
-    bool suits_classes = cells <= ClassEvaluator::kMaxCells;
+    bool suits_classes = suits_network ? IsSmall(position_.size) : ClassEvaluator::Takes(position_);
     if (suits_network && suits_classes) {
       const BeamBudget budget{kTrialWidth, host_.SecondsLeft() / 8, host_.threads()};
       const int by_network = Report(SolveDirectly(host_, assigned_, metric_, budget, INT_MAX));

@@ -52,7 +52,9 @@ BeamResult SolveConstructively(Host host, const Position& position, std::span<co
 
 BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
                          const BeamBudget& budget, int bound, std::span<const uint16_t> classes) {
-  constexpr int kPatience = 100;  // The beam has stalled after this many levels without progress.
+  // The beam has stalled after this many levels without progress. Among open cells, the blank may
+  // first have to cross the board.
+  const int patience = 100 + (classes.empty() ? 0 : position.size.width + position.size.height);
   // The last moves are easy to find, so no time is kept for them and the width dwindles there.
   constexpr double kEasyLevels = 26, kMinLevels = 12;
   WidthController controller(host, budget.seconds);
@@ -71,7 +73,7 @@ BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
   auto beam = std::make_unique<Beam>(host, *evaluator, budget.max_width, budget.threads);
   beam->Start(position);
   int least_distance = beam->best().distance, improved_at = 0, width = 0;
-  while (least_distance > 0 && beam->depth() - improved_at <= kPatience) {
+  while (least_distance > 0 && beam->depth() - improved_at <= patience) {
     const double levels =
         std::min<double>(bound - beam->depth(), stretch * ExpectedLevels(beam->best().distance));
     width = controller.Width(*beam, std::max(levels - kEasyLevels, kMinLevels));

@@ -12,7 +12,7 @@ namespace {
 constexpr int kChildren = 1024;  // About this many are looked up together.
 constexpr int kStride = kChildren + 3 * Batch::kPadding;
 constexpr int kWords = Batch::kFirstPlane + kMaxPlanes;
-constexpr uint32_t kWordsPerTask = 1 << 10;
+constexpr uint32_t kWordsPerTask = 1 << 13;
 
 // A breadth-first search on bitmaps. Each layer lies on one side, and finds the next on the other.
 class Builder {
@@ -61,18 +61,21 @@ class Builder {
     });
   }
 
-  void MarkSeen(std::span<const uint32_t> entries) {
+  // It may overwrite `entries`.
+  void MarkSeen(std::span<uint32_t> entries) {
     uint32_t* const seen = seen_.data();
     if (host_.threads() == 1) {
       for (const uint32_t entry : entries) seen[entry / 32] |= 1u << entry % 32;
       return;
     }
-    for (const uint32_t entry : entries) __builtin_prefetch(seen + entry / 32, 1);
+    // An atomic write is slow, so those that are set already are left out first.
+    size_t unset = 0;
     for (const uint32_t entry : entries) {
-      const std::atomic_ref word(seen[entry / 32]);
-      const uint32_t bit = 1u << entry % 32;
-      if ((word.load(std::memory_order_relaxed) & bit) == 0)
-        word.fetch_or(bit, std::memory_order_relaxed);
+      entries[unset] = entry;
+      unset += ~std::atomic_ref(seen[entry / 32]).load(std::memory_order_relaxed) >> entry % 32 & 1;
+    }
+    for (const uint32_t entry : entries.first(unset)) {
+      std::atomic_ref(seen[entry / 32]).fetch_or(1u << entry % 32, std::memory_order_relaxed);
     }
   }
 
@@ -151,9 +154,11 @@ class Builder {
     // The last bits of a side stand for no node.
     if (const uint32_t end = ranking_.sides[range.side].end; 32 * range.end > end)
       chosen[count - 1] &= (1u << end % 32) - 1;
-    for (uint32_t i = 0; i < count;) {
+    constexpr uint32_t kBatchesPerPoll = 32;
+    for (uint32_t i = 0, batches = 0; i < count;) {
       i += ListBits(&chosen[i], count - i, 32 * (range.begin + i), most, parents);
       flush();
+      if (++batches % kBatchesPerPoll == 0 && !host_.Poll()) return;
     }
   }
 

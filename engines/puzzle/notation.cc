@@ -110,8 +110,12 @@ std::string WhyNoPush(const Board& board, Metric metric, uint32_t tile) {
   if (tile == 0 || std::ranges::count(board.tiles(), tile) == 0) {
     return fmt::format("there is no tile {}", tile);
   }
-  return fmt::format("tile {} is not {}", tile,
-                     metric == Metric::kTiles ? "next to the blank" : "in line with the blank");
+  if (metric == Metric::kSlides) return fmt::format("tile {} is not in line with the blank", tile);
+  bool is_in_line = false;
+  ForEachPush(Metric::kSlides, board.size(), board.blank(),
+              [&](Push push) { is_in_line |= board.TileOf(push) == tile; });
+  return fmt::format("tile {} is not next to the blank{}", tile,
+                     is_in_line ? ", and only the metric slides pushes a line" : "");
 }
 
 Play PlayNumbers(const Board& board, Metric metric, Cursor cursor) {

@@ -14,7 +14,7 @@ PUSHES = "0 1 2/4 5 3/7 8 6"  # Two slides of two tiles each solve it.
 PICTURE = "1 1 2/2 3 3/4 4 0"
 MIXED = "1 1 2/2 3 3/0 4 4"
 GOALS = ["last", "rows", "fringe", "split-fringe", "diagonals", "checkerboard", "top-row", PICTURE,
-         "1 2 3/* * */* * *", "1 * 1/* 0 */2 * 2"]
+         "1 2 3/* * */* * *", "1 * 1/* 0 */2 * 2", "10 20 30/* * */* * *"]
 
 
 def rows(daemon: Daemon, *words: object, stdin: str = "") -> list[dict]:
@@ -40,7 +40,8 @@ def test_results_give_both_counts(daemon: Daemon) -> None:
         assert (row["length"], row["tile_moves"], row["slides"]) == (length, 4, 2)
     text = daemon.run("solve", PUSHES, "--metric", "slides", "--steps").stdout
     assert "2 slides, proven shortest.\nSlide: 2 6\nIn single tiles: 4\n" in text
-    assert re.findall("of 2: slide (.*)", text) == ["2 left", "6 up"]
+    assert re.findall("of 2: slide (.*)", text) == ["2 left, 2 tiles in all",
+                                                    "6 up, 2 tiles in all"]
 
 
 def test_verify_counts_and_numbers_slides(daemon: Daemon) -> None:
@@ -85,6 +86,9 @@ def test_all_commands_agree(daemon: Daemon, goal: str, metric: str) -> None:
     ('{"board": [1,1,2,2,3,3,0,4,4], "goal": [[1,"*",2],[2,3,3],[4,4,0]]}\n'
      '{"board": "1 2 3/4 5 6/0 7 8", "goal": "Split_Fringe", "metric": "tiles"}', []),
     ("1 2 3/4 5 6/0 7 8\n" * 2, ["--goal", "* * *\n* * *\n7 8 *"]),
+    ("start: 2 1 3/4 5 6/0 7 8\ngoal: rows\n" * 2, []),
+    ("2 1 3/4 5 6/0 7 8\nRows\n" * 2, ["--pairs"]),
+    ('{"board": "0 1/3 2", "goal": "last"}\n{"board": "%s"}' % MIXED, ["--goal", PICTURE]),
     # A board that counts from 0 has a sign for its blank, and so may its goal.
     ("0 1 2/3 4 5/* 6 7\n" * 2, ["--goal", "0 1 2/3 4 5/6 7 *"]),
 ])
@@ -96,7 +100,9 @@ def test_every_form_of_input_takes_them(daemon: Daemon, text: str, words: list[s
 @pytest.mark.parametrize("words, cause", [
     ([MIXED], "tile 1 appears twice"),
     (["0 1 2/3 4 5/6 7 _", "--goal", "* * */3 4 5/* * *"], "counts its tiles from 1"),
-    ([MIXED, "--goal", "rows"], "tile 1 appears twice"),
+    ([MIXED, "--goal", "rows"], "unless its goal is written out"),
+    ([EASY, "--goal", "1 2 3/? ? ?/? ? ?"], "* is any tile"),
+    (['{"board": "%s", "metric": "slide"}' % EASY], "must be tiles or slides"),
     ([EASY, "--goal", PICTURE], "the goal has 2 of tile 1 but the board has 1"),
     ([MIXED, "--goal", PICTURE, "--notation", "numbers"], "give --notation blank or tile"),
     ([HARDEST, "--metric", "slides", "--engine", "idastar"], "takes no board in the metric slides"),
@@ -106,6 +112,11 @@ def test_every_form_of_input_takes_them(daemon: Daemon, text: str, words: list[s
 def test_refusals_name_the_cause(daemon: Daemon, words: list[str], cause: str) -> None:
     done = daemon.run("solve", *words)
     assert done.returncode == 2 and cause in done.stderr
+
+
+def test_help_lists_them_among_the_commands_own_options(daemon: Daemon) -> None:
+    text = daemon.run("solve", "--help").stdout
+    assert text.index("--metric") < text.index("Server:")
 
 
 def test_identical_tiles_are_drawn_apart(daemon: Daemon, tmp_path: pathlib.Path) -> None:

@@ -63,7 +63,7 @@ TEST(Slides, AreWrittenAndReadAsRunsOrFarTiles) {
     EXPECT_EQ(WriteMoves(board, moves, notation, Metric::kSlides), text);
     EXPECT_EQ(ReadMoves(board, text, notation, Metric::kSlides).moves, moves);
   }
-  EXPECT_EQ(ReadMoves(board, "3", {}).illegal, "tile 3 is not next to the blank");
+  EXPECT_THAT(ReadMoves(board, "3", {}).illegal, HasSubstr("only the metric slides pushes"));
   EXPECT_EQ(ReadMoves(board, "5", {}, Metric::kSlides).illegal,
             "tile 5 is not in line with the blank");
 }
