@@ -140,7 +140,7 @@ GrpcService::GrpcService(daemon::Service& service, grpc::ServerBuilder& builder)
   builder.RegisterService(this);
 }
 
-GrpcService::~GrpcService() {
+void GrpcService::Stop() {
   queue_->Shutdown();
   threads_.clear();
 }

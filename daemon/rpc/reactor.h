@@ -23,11 +23,13 @@ class GrpcService final : public grpc::Service {
  public:
   // Registers itself with `builder`. Keeps the reference to `service`.
   GrpcService(daemon::Service& service, grpc::ServerBuilder& builder);
-  // Shut the server down first.
-  ~GrpcService() override;
+  ~GrpcService() override { Stop(); }
 
   // Call it once the server has started.
   void Start();
+  // Runs the queue's last events. Those read the server, so call it after the server's shutdown and
+  // before its destruction.
+  void Stop();
   grpc::ServerCompletionQueue* queue() const { return queue_.get(); }
 
  private:

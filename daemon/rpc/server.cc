@@ -91,7 +91,10 @@ Server::Server(Service& service, const ListenOptions& options) : service_(servic
   }
 }
 
-Server::~Server() = default;
+Server::~Server() {
+  Shutdown(0);
+  grpc_service_->Stop();
+}
 
 void Server::SetHealthy(bool healthy) {
   health_->Update([&] { return healthy && !service_.draining; });
