@@ -258,8 +258,10 @@ inline double FloodSeconds(const puzzle_problem& problem, int lower_bound, doubl
   const double branching =
       is_slides ? std::sqrt((size.width - 1) * (size.height - 1))
                 : 1 + 2 * (1 - 1.0 / size.width - 1.0 / size.height + 1.0 / size.cells());
-  const double boards = std::min(std::pow(branching, depth), std::tgamma(size.cells() + 1) / 2);
-  return kSetUpSeconds + kSecondsPerBoard * (boards + depth);
+  const double reached = std::pow(branching, depth);
+  double solvable = 0.5;  // Half of the cells' factorial, as far as that matters.
+  for (int i = 2; i <= size.cells() && solvable < reached; ++i) solvable *= i;
+  return kSetUpSeconds + kSecondsPerBoard * (std::min(reached, solvable) + depth);
 }
 
 }  // namespace puzzle::flood

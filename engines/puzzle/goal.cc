@@ -92,9 +92,13 @@ Goal::Goal(const Board& board) : size_(board.size()), cells_(board.tiles()) {
 
 Goal::Goal(Size size, StandardGoal standard)
     : size_(size), cells_(SolvedBoard(size, standard).tiles()) {
+  if (std::ranges::count(kStandardBoards, standard) > 0) {
+    blank_home_ = std::ranges::find(cells_, 0) - cells_.begin();
+    return;
+  }
   if (standard == StandardGoal::kTopRow) {
     std::fill(cells_.begin() + size.width, cells_.end(), kOpen);
-  } else if (std::ranges::count(kStandardBoards, standard) == 0) {
+  } else {
     classes_.resize(size.cells());
     for (int cell = 0; cell + 1 < size.cells(); ++cell) {
       classes_[cell + 1] = cells_[cell] =
