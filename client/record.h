@@ -52,7 +52,7 @@ inline void SetGoal(Record& record, GivenGoal given) {
     record.board = record.repeating_board;
     record.fault.clear();
   } else if (HasRepeats(record.repeating_board->tiles())) {
-    record.fault += ", unless its goal is written out with identical tiles";
+    record.fault += ". Tiles may repeat only if the goal is written out with them";
   }
 }
 

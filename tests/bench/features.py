@@ -55,18 +55,20 @@ def slides(options):
 
 def classes(options):
     """Proofs for goals with classes on one thread, counted in 3x3 solves."""
-    with start(options, 1, "3x3") as daemon:
-        unit = median_proof(daemon, seeded("3x3", 50_000))[0] / 50_000
-    print(f"3x3: {unit * 1e6:.1f} us a board")
+    small = seeded("3x3", 50_000)
     exact = [("4x4", goal) for goal in ("rows", "fringe", "checkerboard", "top-row")]
     for size, goal, count in [*((*each, 50_000) for each in [*exact, ("5x5", "top-row")]),
                               ("4x4", "split-fringe", 2000), ("4x4", "diagonals", 2000)]:
         lines = seeded(size, count)
         for metric in "tiles", "slides":
             with start(options, 1, size, goal=goal, metric=metric) as daemon:
-                seconds, lengths = median_proof(daemon, lines, "--goal", goal, "--metric", metric)
-            print(f"{size} {goal} in {metric}: mean length {statistics.mean(lengths):.1f}; "
-                  f"{seconds / count * 1e6:.1f} us a board, {seconds / count / unit:.1f}x")
+                daemon.run("prepare", "3x3").check_returncode()
+                runs = [(prove(daemon, lines, "--goal", goal, "--metric", metric),
+                         prove(daemon, small)[0] / len(small)) for _ in range(3)]
+            seconds = statistics.median(seconds / count for (seconds, _), _ in runs)
+            ratio = statistics.median(seconds / count / unit for (seconds, _), unit in runs)
+            print(f"{size} {goal} in {metric}: mean length {statistics.mean(runs[0][0][1]):.1f}; "
+                  f"{seconds * 1e6:.1f} us a board, {ratio:.1f}x")
     for metric in "tiles", "slides":
         with start(options, 1, "5x5", goal=TOP_AND_LEFT, metric=metric) as daemon:
             rows = answers(daemon, seeded("5x5", 40), "--goal", TOP_AND_LEFT, "--metric", metric)

@@ -100,7 +100,7 @@ def test_every_form_of_input_takes_them(daemon: Daemon, text: str, words: list[s
 @pytest.mark.parametrize("words, cause", [
     ([MIXED], "tile 1 appears twice"),
     (["0 1 2/3 4 5/6 7 _", "--goal", "* * */3 4 5/* * *"], "counts its tiles from 1"),
-    ([MIXED, "--goal", "rows"], "unless its goal is written out"),
+    ([MIXED, "--goal", "rows"], "only if the goal is written out"),
     ([EASY, "--goal", "1 2 3/? ? ?/? ? ?"], "* is any tile"),
     (['{"board": "%s", "metric": "slide"}' % EASY], "must be tiles or slides"),
     ([EASY, "--goal", PICTURE], "the goal has 2 of tile 1 but the board has 1"),
