@@ -154,6 +154,7 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
   std::vector<Row> rows;
   std::vector<uint32_t> tiles;
   std::optional<Size> shape;
+  std::vector<std::string> notes;  // They still hold if the board may repeat its tiles.
   try {
     for (const Line* line : lines) {
       if (line->cells.size() > kMaxCellsInLine) throw InvalidBoard("it is larger than 100x100");
@@ -176,6 +177,7 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
     shape = FindShape(rows, tiles.size(), size, record);
     record.board.emplace(*shape, tiles);
   } catch (const InvalidBoard& invalid) {
+    notes = std::move(record.notes);
     record = {.line = record.line, .fault = invalid.what()};
     for (int i = 0, cell = invalid.cell(); cell >= 0; cell -= rows[i++].width())
       record.line = rows[i].line->number;
@@ -183,6 +185,7 @@ Record MakeBoard(std::span<const Line* const> lines, Size size) {
   if (!shape) return record;
   if (!record.board || record.is_renumbered) record.pattern = ReadPattern(rows, *shape, tiles);
   if (!record.board) record.repeating_board = ReadRepeating(*shape, tiles);
+  if (record.repeating_board) record.notes = std::move(notes);
   return record;
 }
 

@@ -66,8 +66,8 @@ Position AssignHomes(const Position& position) {
     Cells& cells = tiles[piece];
     // If there are more tiles than cells need, the nearest serve, and the rest go to open cells.
     if (cells.size() > homes[piece].size()) {
-      std::ranges::stable_sort(cells, {}, [&](int cell) {
-        return position.goal[cell] == piece ? 0 : size.Distance(cell, piece);
+      std::ranges::sort(cells, {}, [&](int cell) {
+        return std::pair(position.goal[cell] == piece ? 0 : size.Distance(cell, piece), cell);
       });
       tiles.back().insert(tiles.back().end(), cells.begin() + homes[piece].size(), cells.end());
       cells.resize(homes[piece].size());

@@ -167,10 +167,11 @@ void UnrankPlanes(const Ranking& ranking, const Ranking::Side& range, const Grap
     for (int p = 0; p < kPlanes; ++p) {
       planes[p] = All((ranking.last.colour >> p & 1) * (Only(ranking.last.tiles) - 1));
     }
-    for (auto digit = ranking.digits.rbegin(); digit != ranking.digits.rend(); ++digit) {
-      tile -= digit->tiles;
-      for (int t = tile; t < tile + digit->tiles; ++t)
-        Insert<kPlanes>(planes, hn::Shl(All(1), Read(&cells[t][offset])), digit->colour);
+    for (size_t index = ranking.digits.size(); index-- > 0;) {
+      const Ranking::Digit& digit = ranking.digits[index];
+      tile -= digit.tiles;
+      for (int t = tile; t < tile + digit.tiles; ++t)
+        Insert<kPlanes>(planes, hn::Shl(All(1), Read(&cells[t][offset])), digit.colour);
     }
     Insert<kPlanes>(
         planes, LookUp(side.blank.data(), side.places, Read(nodes.column(Batch::kPlace) + i)), 0);

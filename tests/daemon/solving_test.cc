@@ -62,7 +62,7 @@ class Solving : public CoreTest {
       for (const auto& [tiles, distance] : distances) {
         if (index++ % stride != 0) continue;
         const Question question{{goal.size(), std::vector<uint32_t>(tiles.begin(), tiles.end())},
-                                goal};
+                                {goal}};
         InJob([&](RequestContext& context) { check(context, question, distances); });
         ASSERT_FALSE(HasFailure()) << question.board.ToString();
       }
