@@ -132,9 +132,9 @@ void Verify(Request& request, const Question& question, const v1::VerifyRequest&
     const Notation notation =
         play.notation == Notation::kBlank ? Notation::kTile : Notation::kBlank;
     const Play other =
-        ReadMoves(question.board, message.moves(), notation, question.rules.metric, yield);
+        ReadMoves(question.board, message.moves(), notation, question.conditions.metric, yield);
     response.set_solves_in_other_notation(other.illegal.empty() &&
-                                          question.rules.goal.IsReached(other.reached));
+                                          question.conditions.goal.IsReached(other.reached));
   }
   if (message.skip_analysis() || !play.illegal.empty() || !response.solvable()) return;
   const Analysis analysis = Analyze(request, question, play);
@@ -215,7 +215,7 @@ Step Handle(Request& request, const v1::GenerateRequest& message) {
     request.LimitWorkingMemory(message.limits().memory_bytes());
   const auto generator = std::make_shared<Generator>(request, spec);
   return [&request, generator, left = spec.count, seed = spec.seed,
-          metric = spec.rules.metric]() mutable {
+          metric = spec.conditions.metric]() mutable {
     // If a limit ends this wait, the generator reports it.
     request.Admit(std::min<uint64_t>(left * generator->size().cells(), 2 * kCellsPerMessage), 0,
                   /*is_quick=*/left == 1);
@@ -237,9 +237,9 @@ Step Handle(Request& request, const v1::GenerateRequest& message) {
 
 v1::PrepareTablesResponse Handle(Request& request, const v1::PrepareTablesRequest& message) {
   using Response = v1::PrepareTablesResponse;
-  const Rules rules =
-      ReadRules(message, ReadSize(message.width(), message.height()), request.runtime().registry);
-  return ToTables<Response>(Prepare(request, rules, [&](auto list) {
+  const Conditions conditions = ReadConditions(message, ReadSize(message.width(), message.height()),
+                                               request.runtime().registry);
+  return ToTables<Response>(Prepare(request, conditions, [&](auto list) {
     if (request.IsProgressDue()) request.SendProgress(ToTables<Response>(list()));
   }));
 }

@@ -97,11 +97,11 @@ void Write(const Question& question, const Play& play, v1::VerifyResponse& out) 
   out.set_notation(static_cast<v1::Notation>(static_cast<int>(play.notation) + 1));
   if (!play.illegal.empty()) out.set_first_illegal_move(play.moves.size() + 1);
   out.set_illegal_reason(play.illegal);
-  out.set_solved(play.illegal.empty() && question.rules.goal.IsReached(play.reached));
+  out.set_solved(play.illegal.empty() && question.conditions.goal.IsReached(play.reached));
   ToMessage(play.reached, *out.mutable_reached());
   out.set_length(play.moves.size());
   out.set_slides(Length(Metric::kSlides, play.moves));
-  out.set_solvable(IsSolvable(question.board, question.rules.goal));
+  out.set_solvable(IsSolvable(question.board, question.conditions.goal));
 }
 
 void ProgressWriter::Write(v1::Progress& out) {

@@ -121,17 +121,18 @@ Play ReadPlay(const Question& question, const v1::VerifyRequest& request, Checkp
                                                                  Notation::kBlank, Notation::kTile};
   try {
     return ReadMoves(question.board, request.moves(), kNotations[request.notation()],
-                     question.rules.metric, checkpoint);
+                     question.conditions.metric, checkpoint);
   } catch (const InvalidMoves& invalid) {
     throw Failure(kInvalidMoves, invalid.what(), "moves");
   }
 }
 
 BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry) {
-  BoardSpec spec{.rules = ReadRules(request, ReadSize(request.width(), request.height()), registry),
-                 .count = std::max<uint64_t>(request.count(), 1),
-                 // Short enough to type, and to survive a JSON number.
-                 .seed = request.has_seed() ? request.seed() : std::random_device()()};
+  BoardSpec spec{
+      .conditions = ReadConditions(request, ReadSize(request.width(), request.height()), registry),
+      .count = std::max<uint64_t>(request.count(), 1),
+      // Short enough to type, and to survive a JSON number.
+      .seed = request.has_seed() ? request.seed() : std::random_device()()};
   if (!request.has_length()) return spec;
   if (request.length() > kMaxMoves) {
     throw Failure(

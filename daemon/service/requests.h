@@ -22,7 +22,7 @@ BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& regi
 
 // The goal, metric and engine of any request that has them.
 template <typename Message>
-Rules ReadRules(const Message& request, Size size, const Registry& registry) {
+Conditions ReadConditions(const Message& request, Size size, const Registry& registry) {
   return {ReadGoal(request.goal(), size), registry.Find(request.engine()),
           ReadMetric(request.metric())};
 }
@@ -30,8 +30,8 @@ Rules ReadRules(const Message& request, Size size, const Registry& registry) {
 // The same, and the board.
 template <typename Message>
 Question ReadQuestion(const Message& request, const Registry& registry) {
-  Rules rules = ReadRules(request, ReadBoardSize(request.board()), registry);
-  return {ReadBoard(request.board(), rules.goal), std::move(rules)};
+  Conditions conditions = ReadConditions(request, ReadBoardSize(request.board()), registry);
+  return {ReadBoard(request.board(), conditions.goal), std::move(conditions)};
 }
 
 }  // namespace puzzle::daemon

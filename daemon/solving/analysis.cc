@@ -28,10 +28,10 @@ std::vector<int> NetLengths(std::span<const Push> moves) {
 // From the last board, whose distance is known, one or two questions settle the board before it,
 // and the cheap ones near the goal come first. Judges moves from the last backwards until a limit.
 // Returns how many were wasted.
-int JudgeBackwards(RequestContext& context, const Rules& rules, std::span<const Push> moves,
-                   Board board, int distance, Analysis& analysis) {
+int JudgeBackwards(RequestContext& context, const Conditions& conditions,
+                   std::span<const Push> moves, Board board, int distance, Analysis& analysis) {
   const std::vector<int> net_lengths = NetLengths(moves);
-  const int step = rules.length_step();
+  const int step = conditions.length_step();
   int excess = 0;
   int later_distance = 0;  // Of the board one move after the one that `distance` belongs to.
   for (int i = std::ssize(moves) - 1; i >= 0; --i) {
@@ -47,7 +47,7 @@ int JudgeBackwards(RequestContext& context, const Rules& rules, std::span<const 
     if (before.lower < before.upper) {
       // The first bound alone answers some questions, and then no engine notices a limit.
       before.limit = context.Reached();
-      before = FindDistance(context, rules, board, before);
+      before = FindDistance(context, conditions, board, before);
       analysis.limit = before.limit;
       if (analysis.limit != Limit::kNone) break;
     }
@@ -67,13 +67,13 @@ int JudgeBackwards(RequestContext& context, const Rules& rules, std::span<const 
 // The whole analysis, if the question's engine can look every distance up.
 std::optional<Analysis> LookUp(RequestContext& context, const Question& question,
                                const Play& play) {
-  const Engine* engine = question.rules.engine;
+  const Engine* engine = question.conditions.engine;
   if (engine == nullptr || engine->distances == nullptr || play.moves.size() > kMovesPerPoll)
     return std::nullopt;
   Moves moves = play.moves;
-  const Canonical canonical = Canonicalize(question.board, question.rules.goal);
+  const Canonical canonical = Canonicalize(question.board, question.conditions.goal);
   canonical.symmetry.ApplyToEach(moves);
-  const puzzle_problem problem = ToProblem(canonical.position, question.rules.metric);
+  const puzzle_problem problem = ToProblem(canonical.position, question.conditions.metric);
   if (problem.flags != 0) return std::nullopt;
   std::vector<uint32_t> distances(moves.size() + 1, PUZZLE_NO_BOUND);
   EngineCall(context).Run("engine", engine->name, [&](const puzzle_host* host) {
@@ -94,7 +94,7 @@ std::optional<Analysis> LookUp(RequestContext& context, const Question& question
 
 Answer SolveFirstBoard(RequestContext& context, Question question, const Play& play) {
   if (play.moves.empty()) return Search(context, std::move(question)).Run();
-  if (question.rules.goal.IsReached(play.reached)) question.known = play.moves;
+  if (question.conditions.goal.IsReached(play.reached)) question.known = play.moves;
   const Allowance left = context.Left();
   const RequestContext::Scope scope(
       context, {std::min(kFirstSearchShare * left.seconds, kMaxFirstSearchSeconds),
@@ -106,17 +106,18 @@ Answer SolveFirstBoard(RequestContext& context, Question question, const Play& p
 
 Analysis Analyze(RequestContext& context, const Question& question, const Play& play) {
   if (auto analysis = LookUp(context, question, play)) return std::move(*analysis);
-  const std::vector<Push> moves = Pushes(question.rules.metric, play.moves);
+  const std::vector<Push> moves = Pushes(question.conditions.metric, play.moves);
   const int count = std::ssize(moves);
   const Answer start = SolveFirstBoard(context, question, play);
-  const Answer end = count == 0 ? start : Search(context, {play.reached, question.rules}).Run();
+  const Answer end =
+      count == 0 ? start : Search(context, {play.reached, question.conditions}).Run();
   Analysis analysis{.lower_bound = start.lower_bound,
                     .upper_bound = start.length(),
                     .unjudged_moves = count,
                     .limit = end.limit};
   if (end.optimal()) {
     analysis.min_excess =
-        JudgeBackwards(context, question.rules, moves, play.reached, end.length(), analysis);
+        JudgeBackwards(context, question.conditions, moves, play.reached, end.length(), analysis);
   }
 
   // The excess is the moves made, plus the distance left, less the distance at the start.

@@ -53,8 +53,8 @@ Failure TooLong(Size size, Metric metric, int longest, int length) {
 Generator::Generator(RequestContext& context, BoardSpec spec)
     : context_(context),
       spec_(std::move(spec)),
-      example_(spec_.rules.goal.Example()),
-      solved_(ToPosition(example_, spec_.rules.goal)),
+      example_(spec_.conditions.goal.Example()),
+      solved_(ToPosition(example_, spec_.conditions.goal)),
       labelling_(example_, solved_),
       random_(spec_.seed) {
   const Size size = example_.size();
@@ -62,7 +62,7 @@ Generator::Generator(RequestContext& context, BoardSpec spec)
     throw Failure(kImpossibleLength, "a 1x1 board is always solved; ask for a larger size",
                   "width");
   }
-  if (std::ranges::count(spec_.rules.goal.cells(), Goal::kOpen) == size.cells()) {
+  if (std::ranges::count(spec_.conditions.goal.cells(), Goal::kOpen) == size.cells()) {
     throw Failure(kImpossibleLength, "every board reaches a goal of only open cells", "goal");
   }
   if (!spec_.length) return;
@@ -71,14 +71,14 @@ Generator::Generator(RequestContext& context, BoardSpec spec)
     throw Failure(kImpossibleLength, "only the goal needs 0 moves; ask for at least 1", "length");
   }
   const auto longest =
-      Diameter(Canonicalize(example_, spec_.rules.goal).position, spec_.rules.metric);
-  if (longest && length > *longest) throw TooLong(size, spec_.rules.metric, *longest, length);
+      Diameter(Canonicalize(example_, spec_.conditions.goal).position, spec_.conditions.metric);
+  if (longest && length > *longest) throw TooLong(size, spec_.conditions.metric, *longest, length);
   if (spec_.count > kMaxDistinctBoards) {
     throw Failure(kInvalidField,
                   fmt::format("with a length, the count must be at most {}", kMaxDistinctBoards),
                   "count");
   }
-  RequireProver(context.runtime().registry, spec_.rules, example_);
+  RequireProver(context.runtime().registry, spec_.conditions, example_);
   // A wandering walk ends about two ninths further from the goal than linear conflicts say.
   scramble_distance_ = size.cells() > kMaxWanderingCells ? length : length - length / 9 * 2;
 }
@@ -92,11 +92,11 @@ std::optional<Board> Generator::Next() {
   std::optional<Board> board;
   if (!spec_.length) {
     do {
-      board = RandomBoard(spec_.rules.goal, random_);
-    } while (spec_.rules.goal.IsReached(*board));
+      board = RandomBoard(spec_.conditions.goal, random_);
+    } while (spec_.conditions.goal.IsReached(*board));
   } else {
     if (made_ == 0) DrawFromLayer();
-    const bool has_features = FeaturesOf(solved_, spec_.rules.metric) != 0;
+    const bool has_features = FeaturesOf(solved_, spec_.conditions.metric) != 0;
     board = !drawn_.empty() ? std::move(drawn_[made_])
             : has_features  ? ClimbUntilExact()
                             : ScrambleUntilExact();
@@ -119,14 +119,14 @@ void Generator::DrawFromLayer() {
       if (layers.layer_size(Side::kGoal) == 0) return;  // The solved positions are too many.
       if (layers.boards_seen() > most || !layers.Grow(Side::kGoal)) return;
       if (layers.layer_size(Side::kGoal) == 0)
-        throw TooLong(size, spec_.rules.metric, depth, length);
+        throw TooLong(size, spec_.conditions.metric, depth, length);
     }
     const uint64_t positions = layers.layer_size(Side::kGoal);
     if (const double boards = positions * labelling_.Count(); boards < spec_.count) {
       throw Failure(kImpossibleLength,
                     fmt::format("the {} boards that need exactly {} {} number only {}; ask for "
                                 "fewer",
-                                size.ToString(), length, Unit(spec_.rules.metric), boards),
+                                size.ToString(), length, Unit(spec_.conditions.metric), boards),
                     "count");
     }
     memory_.Resize(spec_.count * StoredBytes(size));
@@ -140,14 +140,15 @@ void Generator::DrawFromLayer() {
           i < positions ? i + random_.Below(positions - i) : random_.Below(positions);
       Board board =
           labelling_.Apply(layers.BoardAt(Side::kGoal, i < positions ? at(pick) : pick), random_);
-      if (positions >= spec_.count || Record(board)) drawn_.push_back(std::move(board));
+      if (positions >= spec_.count || Remember(board)) drawn_.push_back(std::move(board));
       const uint64_t displaced = at(i);
       swapped[pick] = displaced;
     }
   };
   try {
     const EngineCall call(context_);
-    flood::WithFlood(Host(call.abi()), solved_, spec_.rules.metric, /*from_start=*/false, draw);
+    flood::WithFlood(Host(call.abi()), solved_, spec_.conditions.metric, /*from_start=*/false,
+                     draw);
     if (limit_ == Limit::kNone) limit_ = context_.Reached();
   } catch (const std::bad_alloc&) {
     limit_ = Limit::kMemory;
@@ -172,7 +173,7 @@ std::optional<Board> Generator::ScrambleUntilExact() {
       // The boards at this distance may be used up.
       if (random_.Below(2) == 0)
         scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
-    } else if (HasExactLength(board, std::ssize(walk)) && Record(board)) {
+    } else if (HasExactLength(board, std::ssize(walk)) && Remember(board)) {
       return board;
     }
   }
@@ -182,12 +183,12 @@ std::optional<Board> Generator::ScrambleUntilExact() {
 // If the board is too easy or too hard, the next candidate is scrambled further or less far.
 bool Generator::HasExactLength(const Board& board, int walk_length) {
   const int length = *spec_.length;
-  const Answer shorter = SolveWithin(context_, spec_.rules, board, length - 2, 0);
+  const Answer shorter = SolveWithin(context_, spec_.conditions, board, length - 2, 0);
   limit_ = shorter.limit;
   if (shorter.length() < length) scramble_distance_ = std::min(scramble_distance_ + 2, length);
   if (shorter.length() < length || limit_ != Limit::kNone) return false;
   if (walk_length <= length) return true;
-  const Answer exact = SolveWithin(context_, spec_.rules, board, length, length);
+  const Answer exact = SolveWithin(context_, spec_.conditions, board, length, length);
   limit_ = exact.limit;
   if (exact.length() > length)
     scramble_distance_ = std::max(scramble_distance_ - 2, 2 - length % 2);
@@ -198,19 +199,20 @@ bool Generator::HasExactLength(const Board& board, int walk_length) {
 // has the distance proven after each move. It takes most moves back that lead towards the goal.
 std::optional<Board> Generator::ClimbUntilExact() {
   constexpr int kOddsOfDescent = 8;
-  const Rules& rules = spec_.rules;
+  const Conditions& conditions = spec_.conditions;
   Board board = labelling_.Apply(solved_.cells, random_);
   LeadBlankToAnEdge(board);
   for (int distance = 0; limit_ == Limit::kNone;) {
     std::vector<Push> pushes;
-    ForEachPush(rules.metric, size(), board.blank(), [&](Push push) { pushes.push_back(push); });
+    ForEachPush(conditions.metric, size(), board.blank(),
+                [&](Push push) { pushes.push_back(push); });
     const Push push = pushes[random_.Below(pushes.size())];
     board.Slide(push);
     context_.Poll();
-    const Distance now = FindDistance(context_, rules, board, OneMoveFrom(distance));
+    const Distance now = FindDistance(context_, conditions, board, OneMoveFrom(distance));
     limit_ = now.limit != Limit::kNone ? now.limit : context_.Reached();
     if (limit_ != Limit::kNone) break;
-    if (now.upper == *spec_.length && Record(board)) return board;
+    if (now.upper == *spec_.length && Remember(board)) return board;
     const bool is_in_range = now.upper > 0 && now.upper <= *spec_.length;
     if (now.upper < distance ? random_.Below(kOddsOfDescent) == 0 : is_in_range) {
       distance = now.upper;
@@ -224,7 +226,7 @@ std::optional<Board> Generator::ClimbUntilExact() {
 // Among open cells, moves leave a board solved. This takes the blank of a solved board towards a
 // random cell that is not open, for as long as that holds.
 void Generator::LeadBlankToAnEdge(Board& board) {
-  const Goal& goal = spec_.rules.goal;
+  const Goal& goal = spec_.conditions.goal;
   int target = 0;
   do {
     target = random_.Below(size().cells());
@@ -240,7 +242,7 @@ void Generator::LeadBlankToAnEdge(Board& board) {
 }
 
 // Returns false if the board has been made before, or if there is no memory to remember it.
-bool Generator::Record(const Board& board) {
+bool Generator::Remember(const Board& board) {
   if (recorded_.contains(board.tiles())) return false;
   if (!memory_.TryResize(memory_.bytes() + StoredBytes(size()))) limit_ = Limit::kMemory;
   return limit_ == Limit::kNone && recorded_.insert(board.tiles()).second;

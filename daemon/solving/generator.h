@@ -17,7 +17,7 @@ namespace puzzle::daemon {
 
 // The boards to make.
 struct BoardSpec {
-  Rules rules;
+  Conditions conditions;
   uint64_t count = 1;
   uint64_t seed = 0;
   std::optional<int> length;  // Of each board's shortest solution.
@@ -44,7 +44,7 @@ class Generator {
   bool HasExactLength(const Board& board, int walk_length);
   std::optional<Board> ClimbUntilExact();
   void LeadBlankToAnEdge(Board& board);
-  bool Record(const Board& board);
+  bool Remember(const Board& board);
 
   RequestContext& context_;
   const BoardSpec spec_;

@@ -6,8 +6,8 @@ namespace puzzle::daemon {
 
 Hint GiveHint(RequestContext& context, Question question) {
   const Board& board = question.board;
-  const Rules& rules = question.rules;
-  Hint hint{Search(context, {board, rules, {}, std::move(question.known)}).Run()};
+  const Conditions& conditions = question.conditions;
+  Hint hint{Search(context, {board, conditions, {}, std::move(question.known)}).Run()};
   const Answer& answer = hint.answer;
   if (!answer.solvable || answer.length() == 0) return hint;
   hint.limit = answer.limit;
@@ -15,16 +15,17 @@ Hint GiveHint(RequestContext& context, Question question) {
   std::optional<Push> first;
   if (answer.solution) {
     const std::span moves(answer.solution->moves);
-    first = Pushes(rules.metric, moves.first(std::min<size_t>(moves.size(), kMaxSide))).front();
+    first =
+        Pushes(conditions.metric, moves.first(std::min<size_t>(moves.size(), kMaxSide))).front();
   }
   int least = PUZZLE_NO_BOUND;
-  ForEachPush(rules.metric, board.size(), board.blank(), [&](Push push) {
+  ForEachPush(conditions.metric, board.size(), board.blank(), [&](Push push) {
     Distance distance{OneMoveFrom(answer.lower_bound).lower, PUZZLE_NO_BOUND};
-    if (first) distance.upper = answer.length() + DetourCost(rules.metric, *first, push);
+    if (first) distance.upper = answer.length() + DetourCost(conditions.metric, *first, push);
     if (answer.optimal()) {
       Board next = board;
       next.Slide(push);
-      distance = FindDistance(context, rules, next, distance);
+      distance = FindDistance(context, conditions, next, distance);
       if (distance.limit != Limit::kNone) hint.limit = distance.limit;
     }
     least = std::min(least, distance.upper);

@@ -34,7 +34,7 @@ class PrepareCall final : public EngineCall {
 
 }  // namespace
 
-std::vector<TableInfo> Prepare(RequestContext& context, const Rules& rules,
+std::vector<TableInfo> Prepare(RequestContext& context, const Conditions& conditions,
                                const TableWatcher& watcher) {
   const TableStore& store = context.runtime().tables;
   std::vector<std::string> keys;
@@ -47,9 +47,9 @@ std::vector<TableInfo> Prepare(RequestContext& context, const Rules& rules,
   };
   const auto on_poll = [&] { watcher(list); };
 
-  const Position position = Canonicalize(rules.goal.Example(), rules.goal).position;
-  const puzzle_problem problem = ToProblem(position, rules.metric);
-  const Engine* engine = rules.engine;
+  const Position position = Canonicalize(conditions.goal.Example(), conditions.goal).position;
+  const puzzle_problem problem = ToProblem(position, conditions.metric);
+  const Engine* engine = conditions.engine;
   std::deque<PrepareCall> calls;  // Each holds its tables, so that no later one evicts them.
   for (const Engine& each : context.runtime().registry.engines()) {
     if ((engine && &each != engine) || !each.prepare || !Takes(each, problem)) continue;

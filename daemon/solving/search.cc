@@ -65,10 +65,10 @@ bool Takes(const Engine& engine, const puzzle_problem& problem) {
 
 Search::Search(RequestContext& context, Question question)
     : context_(context), question_(std::move(question)) {
-  const auto& [board, rules, target, known, lower_bound] = question_;
-  const Goal& goal = rules.goal;
-  bounds_.emplace(board, goal, rules.metric, target).RaiseLower(lower_bound);
-  RequireTakes(rules.engine, bounds_->Problem(), board.size());
+  const auto& [board, conditions, target, known, lower_bound] = question_;
+  const Goal& goal = conditions.goal;
+  bounds_.emplace(board, goal, conditions.metric, target).RaiseLower(lower_bound);
+  RequireTakes(conditions.engine, bounds_->Problem(), board.size());
   if (!IsSolvable(bounds_->canonical().position)) bounds_.reset();
   if (known.empty()) return;
   const auto yield = [&] { context_.Yield(); };
@@ -94,13 +94,13 @@ std::optional<Answer> Search::TryInstantly() {
 }
 
 bool ChooseInstantEngine(RequestContext& context, Question& question) {
-  Search search(context, {question.board, question.rules});
+  Search search(context, {question.board, question.conditions});
   if (!search.bounds_) return true;
   search.ChooseEngines();
   const size_t moves = LongestSolution(question.board.size());
   if (search.prover_.estimate > 0 || !context.TryAdmit(moves, search.min_memory_, true))
     return false;
-  question.rules.engine = search.prover_.engine;
+  question.conditions.engine = search.prover_.engine;
   return true;
 }
 
@@ -140,7 +140,7 @@ void Search::ChooseEngines() {
   const puzzle_problem problem = bounds_->Problem();
   const SolveCall call(context_, *bounds_);
   std::span<const Engine> engines = context_.runtime().registry.engines();
-  if (question_.rules.engine != nullptr) engines = {question_.rules.engine, 1};
+  if (question_.conditions.engine != nullptr) engines = {question_.conditions.engine, 1};
   for (const Engine& engine : engines) {
     if (!Takes(engine, problem)) continue;
     const double estimate = engine.estimate(&problem, call.abi());
@@ -180,35 +180,35 @@ void Search::TakeTurn(const Turn& turn, const std::function<void()>& on_poll) {
 }
 
 Answer Search::SoFar() const {
-  if (!bounds_) return {.solvable = false, .metric = question_.rules.metric};
+  if (!bounds_) return {.solvable = false, .metric = question_.conditions.metric};
   Answer answer{.solution = bounds_->best(),
                 .lower_bound = bounds_->lower(),
                 .engine = searching_,
-                .metric = question_.rules.metric};
+                .metric = question_.conditions.metric};
   if (answer.solution && *answer.solution->engine != '\0') answer.engine = answer.solution->engine;
   return answer;
 }
 
-Answer SolveWithin(RequestContext& context, const Rules& rules, const Board& board, int length,
-                   int lower_bound) {
+Answer SolveWithin(RequestContext& context, const Conditions& conditions, const Board& board,
+                   int length, int lower_bound) {
   if (length < 0) return {.lower_bound = std::max(lower_bound, 0)};
   context.Poll();  // A run of searches that need no engine must still let others through.
-  return Search(context, {board, rules, {.max_length = length}, {}, lower_bound}).Run();
+  return Search(context, {board, conditions, {.max_length = length}, {}, lower_bound}).Run();
 }
 
-Distance FindDistance(RequestContext& context, const Rules& rules, const Board& board,
+Distance FindDistance(RequestContext& context, const Conditions& conditions, const Board& board,
                       Distance known) {
   while (known.lower < known.upper && known.limit == Limit::kNone) {
-    const Answer answer = SolveWithin(context, rules, board, known.lower, known.lower);
+    const Answer answer = SolveWithin(context, conditions, board, known.lower, known.lower);
     known = {answer.lower_bound, std::min(known.upper, answer.length()), answer.limit};
   }
   return known;
 }
 
-void RequireProver(const Registry& registry, const Rules& rules, const Board& board) {
-  const Engine* engine = rules.engine;
-  const Position position = ToPosition(board, rules.goal);
-  const puzzle_problem problem = ToProblem(position, rules.metric);
+void RequireProver(const Registry& registry, const Conditions& conditions, const Board& board) {
+  const Engine* engine = conditions.engine;
+  const Position position = ToPosition(board, conditions.goal);
+  const puzzle_problem problem = ToProblem(position, conditions.metric);
   RequireTakes(engine, problem, board.size());
   if (engine != nullptr && !Proves(*engine)) {
     throw Failure(kInvalidField,

@@ -13,7 +13,7 @@ namespace puzzle::daemon {
 inline constexpr double kInstantSeconds = 0.002;
 
 // What all the searches of one request have in common.
-struct Rules {
+struct Conditions {
   Goal goal;
   const Engine* engine = nullptr;  // Null to have them chosen.
   Metric metric = Metric::kTiles;
@@ -23,7 +23,7 @@ struct Rules {
 
 struct Question {
   Board board;  // It fits the goal.
-  Rules rules;
+  Conditions conditions;
   Target target;
   Moves known;          // A solution that the caller has, if not empty.
   int lower_bound = 0;  // Must be proven.
@@ -98,8 +98,8 @@ inline uint64_t StoredBytes(Size size) { return 128 + size.cells() * sizeof(Tile
 // Whether `board` is at most `length` from the goal, as far as the engine can tell within the
 // limits: the answer has such a solution, or a lower bound above `length`, or a limit.
 // `lower_bound` must be proven.
-Answer SolveWithin(RequestContext& context, const Rules& rules, const Board& board, int length,
-                   int lower_bound);
+Answer SolveWithin(RequestContext& context, const Conditions& conditions, const Board& board,
+                   int length, int lower_bound);
 
 // What is proven about a board's distance from the goal.
 struct Distance {
@@ -113,11 +113,11 @@ inline Distance OneMoveFrom(int distance) { return {std::max(distance - 1, 0), d
 
 // Narrows the bounds until they meet, or until a limit. It asks about the least length first, and
 // never has to find a solution as long as the upper bound.
-Distance FindDistance(RequestContext& context, const Rules& rules, const Board& board,
+Distance FindDistance(RequestContext& context, const Conditions& conditions, const Board& board,
                       Distance known);
 
-// Throws Failure unless the engine of `rules`, or with null some engine, proves solutions of
+// Throws Failure unless the engine of `conditions`, or with null some engine, proves solutions of
 // `board` shortest.
-void RequireProver(const Registry& registry, const Rules& rules, const Board& board);
+void RequireProver(const Registry& registry, const Conditions& conditions, const Board& board);
 
 }  // namespace puzzle::daemon

@@ -14,7 +14,7 @@ constexpr size_t kMaxMemoryBytes = 8 << 20;
 
 ShortestSolutions::ShortestSolutions(RequestContext& context, Question question)
     : context_(context), question_(std::move(question)), board_(question_.board) {
-  RequireProver(context.runtime().registry, question_.rules, board_);
+  RequireProver(context.runtime().registry, question_.conditions, board_);
 }
 
 std::optional<Moves> ShortestSolutions::Next() {
@@ -43,7 +43,8 @@ std::optional<Moves> ShortestSolutions::Next() {
 // Adds `move` to the path, if a shortest solution could make it.
 void ShortestSolutions::Try(Move move) {
   if (!path_.empty() && move == Opposite(path_.back())) return;
-  const bool continues = !path_.empty() && Continues(question_.rules.metric, path_.back(), move);
+  const bool continues =
+      !path_.empty() && Continues(question_.conditions.metric, path_.back(), move);
   const int left = frames_.back().left - (continues ? 0 : 1);
   if (left < 0 || !(continues || frames_.back().may_turn) || !board_.Slide(move)) return;
   path_.push_back(move);
@@ -57,7 +58,7 @@ bool ShortestSolutions::IsOnShortestPath(int left) {
   const auto known = on_path_.find(std::pair(board_.tiles(), left));
   if (known != on_path_.end()) return known->second;
 
-  const Answer answer = SolveWithin(context_, question_.rules, board_, left, left);
+  const Answer answer = SolveWithin(context_, question_.conditions, board_, left, left);
   limit_ = answer.limit;
   if (answer.length() == left) {
     RememberPath(board_, answer.solution->moves);
@@ -68,9 +69,9 @@ bool ShortestSolutions::IsOnShortestPath(int left) {
 }
 
 void ShortestSolutions::RememberPath(Board board, const Moves& moves) {
-  int left = Length(question_.rules.metric, moves);
+  int left = Length(question_.conditions.metric, moves);
   Remember(board, left, true);
-  for (const Push push : Pushes(question_.rules.metric, moves)) {
+  for (const Push push : Pushes(question_.conditions.metric, moves)) {
     board.Slide(push);
     Remember(board, --left, true);
   }

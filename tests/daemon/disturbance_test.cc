@@ -109,7 +109,7 @@ TEST_F(Disturbed, ColouringIsRightWhileItsTablesArriveAndAreDeleted) {
        {std::tuple(StandardGoal::kLast, Metric::kSlides, 17),
         {StandardGoal::kDiagonals, Metric::kTiles, 24}}) {
     const Goal goal({4, 4}, standard);
-    const Rules reference{goal, Named("bidirectional"), metric},
+    const Conditions reference{goal, Named("bidirectional"), metric},
         tested{goal, Named("colouring"), metric};
     const auto check = [&, length = length](const std::function<void(int)>& disturb) {
       const Board board = RandomWalk(goal.Example(), length, random_);

@@ -47,13 +47,14 @@ class Features : public CoreTest {
   // The same, for a few solvable boards of each goal. Every other goal has its tables.
   void ForRandomBoards(const auto& check) {
     ForRandomGoals(6, [&](const Reference& reference) {
-      const Rules rules{reference.goal, nullptr, reference.metric};
+      const Conditions conditions{reference.goal, nullptr, reference.metric};
       InJob([&](RequestContext& context) {
-        if (random_.Below(2) == 0) Prepare(context, rules, [](auto) {});
+        if (random_.Below(2) == 0) Prepare(context, conditions, [](auto) {});
         for (int i = 0; i < 6; ++i) {
           const Board& board = reference.boards[random_.Below(reference.boards.size())];
           SCOPED_TRACE(board.ToString());
-          if (reference.Distance(board) >= 0) check(context, Question{board, rules}, reference);
+          if (reference.Distance(board) >= 0)
+            check(context, Question{board, conditions}, reference);
         }
       });
     });
@@ -81,19 +82,20 @@ TEST_F(Features, EveryProverFindsTheDistance) {
   ForRandomBoards([&](RequestContext& context, Question question, const Reference& reference) {
     const int distance = reference.Distance(question.board);
     for (const char* engine : {"auto", "bfs", "bidirectional", "colouring"}) {
-      question.rules.engine = Named(engine);
+      question.conditions.engine = Named(engine);
       const Answer answer = Search(context, question).Run();
       ASSERT_TRUE(answer.optimal()) << engine;
       ASSERT_EQ(answer.length(), distance) << engine;
-      ASSERT_EQ(SolveWithin(context, question.rules, question.board, distance - 1, 0).lower_bound,
-                distance);
+      ASSERT_EQ(
+          SolveWithin(context, question.conditions, question.board, distance - 1, 0).lower_bound,
+          distance);
     }
   });
 }
 
 TEST_F(Features, AnytimeSolvesWithATrueBound) {
   ForRandomBoards([&](RequestContext& context, Question question, const Reference& reference) {
-    question.rules.engine = Named("anytime");
+    question.conditions.engine = Named("anytime");
     const RequestContext::Scope scope(context, {.nodes = 3000});
     const Answer answer = Search(context, question).Run();
     ASSERT_TRUE(answer.solution);
@@ -193,15 +195,15 @@ TEST_F(Features, GeneratesTheSameLengthsOnAnyEngineWhereItCannotListThem) {
   for (const auto& [goal, metric] : {std::pair(StandardGoal::kLast, Metric::kSlides),
                                      {StandardGoal::kRows, Metric::kTiles},
                                      {StandardGoal::kTopRow, Metric::kSlides}}) {
-    const Rules rules{{{5, 5}, goal}, Named("bidirectional"), metric};
+    const Conditions conditions{{{5, 5}, goal}, Named("bidirectional"), metric};
     InJob([&](RequestContext& context) {
       const int length = metric == Metric::kSlides ? 9 : 14;
-      Generator one(context, {rules, 4, 3, length});
-      Generator other(context, {{rules.goal, nullptr, metric}, 4, 3, length});
+      Generator one(context, {conditions, 4, 3, length});
+      Generator other(context, {{conditions.goal, nullptr, metric}, 4, 3, length});
       for (int i = 0; i < 4; ++i) {
         const Board board = one.Next().value();
         EXPECT_EQ(other.Next(), board);
-        EXPECT_EQ(Search(context, {board, rules}).Run().length(), length);
+        EXPECT_EQ(Search(context, {board, conditions}).Run().length(), length);
       }
     });
   }
@@ -219,8 +221,9 @@ TEST_F(Features, AnEngineIsNeverSentAFeatureThatItHasNotDeclared) {
   runtime_->registry.Add(FakeEngine<0>("old", PUZZLE_PROVES_SHORTEST,
                                        [](auto*, auto*) { return puzzle_status{PUZZLE_FAILED}; }));
   const Board board = ParseBoard("8 6 7/2 5 4/3 0 1");
-  const auto solve = [&](const Rules& rules) {
-    return InJob([&](RequestContext& context) { return Search(context, {board, rules}).Run(); });
+  const auto solve = [&](const Conditions& conditions) {
+    return InJob(
+        [&](RequestContext& context) { return Search(context, {board, conditions}).Run(); });
   };
   const Goal last({3, 3}, StandardGoal::kLast), rows({3, 3}, StandardGoal::kRows);
   EXPECT_THAT([&] { solve({last}); }, ThrowsMessage<Failure>(HasSubstr("old failed")));

@@ -107,10 +107,11 @@ TEST_F(Solving, EachLimitIsNamedAndLeavesBounds) {
 }
 
 TEST_F(Solving, OneEngineProvesWhatAnotherFound) {
-  const Question question{.board = ParseBoard("3 1 2/4 5 6/7 8 0"), .rules = {SolvedBoard({3, 3})}};
+  const Question question{.board = ParseBoard("3 1 2/4 5 6/7 8 0"),
+                          .conditions = {SolvedBoard({3, 3})}};
   Question seeded = question;
   seeded.known = Solve(question).solution->moves;
-  seeded.rules.engine = Named("bidirectional");
+  seeded.conditions.engine = Named("bidirectional");
   const Answer answer = Solve(seeded);
   EXPECT_TRUE(answer.optimal());
   EXPECT_EQ(answer.solution->moves, seeded.known);
@@ -140,10 +141,11 @@ TEST_F(Solving, HintsAreExact) {
 
 TEST_F(Solving, FollowingHintsOnABigBoardArrives) {
   Question question{.board = RandomBoard(SolvedBoard({6, 6}), random_),
-                    .rules = {SolvedBoard({6, 6})}};
+                    .conditions = {SolvedBoard({6, 6})}};
   question.known =
-      Solve({question.board, {question.rules.goal, nullptr}, {.factor = kForever}}).solution->moves;
-  while (!question.rules.goal.IsReached(question.board)) {
+      Solve({question.board, {question.conditions.goal, nullptr}, {.factor = kForever}})
+          .solution->moves;
+  while (!question.conditions.goal.IsReached(question.board)) {
     const Hint hint =
         InJob([&](RequestContext& context) { return GiveHint(context, question); }, {.nodes = 500});
     const Moves& moves = hint.answer.solution->moves;
@@ -161,7 +163,7 @@ TEST_F(Solving, AnalysisFindsEveryMistake) {
         std::deque<Mistake> mistakes;
         const bool to_the_end = random_.Below(2) == 0;
         for (Board board = question.board;
-             to_the_end ? !question.rules.goal.IsReached(board) : moves.size() < 12;) {
+             to_the_end ? !question.conditions.goal.IsReached(board) : moves.size() < 12;) {
           Board next = board;
           const Move move = kMoves[random_.Below(4)];
           if (!next.Slide(move)) continue;
@@ -185,7 +187,7 @@ TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
   const Question question{ParseBoard("8 6 7/2 5 4/3 0 1"),
                           {SolvedBoard({3, 3}), Named("bidirectional")}};
   const Moves moves =
-      Solve({question.board, {question.rules.goal, Named("anytime")}, {.factor = kForever}})
+      Solve({question.board, {question.conditions.goal, Named("anytime")}, {.factor = kForever}})
           .solution->moves;
   const auto analyze = [&](RequestContext& context) {
     return Analyze(context, question, PlayOf(question.board, moves));
@@ -205,7 +207,7 @@ TEST_F(Solving, AHopelessFirstBoardLeavesTimeAndNodesForTheEndOfTheGame) {
   UseFakeClock(/*seconds_per_node=*/1e-5);
   const Question question{RandomBoard(SolvedBoard({6, 6}), random_), {SolvedBoard({6, 6})}};
   const Answer first =
-      Solve({question.board, {question.rules.goal, nullptr}, {.factor = kForever}});
+      Solve({question.board, {question.conditions.goal, nullptr}, {.factor = kForever}});
   const Play play = PlayOf(question.board, first.solution->moves);
   for (const Allowance limits : {Allowance{.nodes = 200'000}, {.seconds = 2}}) {
     const Analysis analysis =

@@ -41,11 +41,12 @@ void Validate(FuzzedDataProvider& data, const Registry& registry) {
   if (data.ConsumeBool()) request.set_engine(data.ConsumeRandomLengthString());
   request.set_metric(v1::Metric(data.ConsumeIntegralInRange(0, 3)));
   const Question question = ReadQuestion(request, registry);
-  const Goal& goal = question.rules.goal;
+  const Goal& goal = question.conditions.goal;
   goal.CheckFit(question.board);
   Require(goal.IsReached(goal.Example()));
   const Position position = Canonicalize(question.board, goal).position;
-  Require((LowerBound(position, question.rules.metric) == 0) == goal.IsReached(question.board));
+  Require((LowerBound(position, question.conditions.metric) == 0) ==
+          goal.IsReached(question.board));
   Require(IsSolvable(position) == IsSolvable(question.board, goal));
 
   if (data.ConsumeBool())
