@@ -20,7 +20,8 @@ void Check(const std::string& text, const InputOptions& options) try {
     if (!record.board) return;
     Require(record.line >= std::exchange(line, record.line));
     Require(options.size == Size{} || record.board->size() == options.size);
-    Require(ReadBoard(record.board->ToString(), {}).board == record.board);
+    const Record again = ReadBoard(record.board->ToString(), {});
+    Require((record.repeating_board ? again.repeating_board : again.board) == record.board);
   });
   const size_t digit = text.find_first_of("0123456789");
   const bool has_digit = digit < text.find_first_of("#/") && options.column.empty() &&
