@@ -3,7 +3,7 @@
 namespace puzzle::anytime {
 namespace {
 
-// These were tuned by hand on uniform boards from 6x6 to 10x10.
+// These come from trial runs on uniform boards from 6x6 to 10x10.
 constexpr int kPerStep = 64, kPerSquaredStep = 12, kPerBlankStep = 4, kPerTurn = 50;
 
 // Far tiles go first, but beyond this distance none is worth more than a few turns a step.

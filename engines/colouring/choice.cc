@@ -40,7 +40,7 @@ class Chooser {
 
   // Returns a map with at most `max_entries`, by local search from the one with a single colour.
   ColourMap Next(double max_entries) {
-    // These were tuned by hand on 4x4 in slides, and on the top row and left column of 5x5.
+    // These come from trial runs on 4x4 in slides, and on the top row and left column of 5x5.
     constexpr int kTries = 3000;
     constexpr double kRepeatGap = 1, kHeat = 0.3;
     const int tiles = problem_.colours - 1;
