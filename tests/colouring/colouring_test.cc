@@ -225,11 +225,14 @@ TEST(Colouring, StoppedAtAnyPollLeavesTrueBounds) {
   }
 }
 
+// The order of a node's children depends on the length of a vector, so this uses the portable one.
 TEST(Colouring, NodeCountsAreItsFingerprint) {
+  hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
   TestHost host({.metric = kSlides});
   host.Solve(LoadEngine("colouring"), ParseBoard("5 6 1 4/9 7 2 8/14 15 3 11/13 10 0 12"),
              {{4, 4}, kLast});
-  EXPECT_EQ(std::pair(host.proven_length(), host.nodes()), std::pair(12, uint64_t{449661}));
+  hwy::SetSupportedTargetsForTest(0);
+  EXPECT_EQ(std::pair(host.proven_length(), host.nodes()), std::pair(12, uint64_t{597783}));
 }
 
 TEST(Colouring, FinishesInItsLeastMemory) {
