@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(puzzle VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Sliding-tile puzzle solver")
 
 option(PUZZLE_TESTS "Build the tests and benchmarks" OFF)
@@ -9,9 +9,11 @@ set(PUZZLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are no modules, and the scan slows each build.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -20,7 +22,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Relative to the prefix, in the build tree and once installed.
 set(PUZZLE_ENGINE_DIR lib/puzzle/engines)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "This needs GCC 16 or later, and found ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
+# Debian's Abseil includes <ciso646>, which has a #warning, hence -Wno-cpp.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-cpp)
 if(PUZZLE_SANITIZE)
   # Instrumented code is slow to optimise, so only the folders where tests spend their time are.
   add_compile_options(-fsanitize=${PUZZLE_SANITIZE} -fno-sanitize-recover=all -O0 -g1)

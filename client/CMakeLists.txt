@@ -13,10 +13,11 @@ puzzle_library(client_text
   LINKS puzzle_address puzzle_rules absl::strings csv fmt::fmt)
 target_include_directories(client_text SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS})
 target_compile_definitions(client_text PUBLIC RAPIDJSON_WRITE_DEFAULT_FLAGS=kWriteNanAndInfFlag)
-# RapidJSON 1.1.0 has a faulty template that nothing uses, which Clang 19 otherwise refuses.
+# RapidJSON 1.1.0 has a faulty template that nothing uses, which compilers otherwise refuse.
 set(PUZZLE_CLANG_RAPIDJSON_FLAGS -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20
     CACHE INTERNAL "")
-target_compile_options(client_text PRIVATE "$<$<CXX_COMPILER_ID:Clang>:${PUZZLE_CLANG_RAPIDJSON_FLAGS}>")
+target_compile_options(client_text PUBLIC
+  "$<IF:$<CXX_COMPILER_ID:Clang>,${PUZZLE_CLANG_RAPIDJSON_FLAGS},-Wno-template-body>")
 
 if(NOT PUZZLE_RPC)
   return()

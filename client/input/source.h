@@ -1,6 +1,7 @@
 // The text of a file, a pipe, a terminal or an argument.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>

@@ -79,7 +79,7 @@ Server::Server(Service& service, const ListenOptions& options) : service_(servic
   if (!server_) throw std::runtime_error("gRPC did not start");
   grpc_service_->Start();
   health_->Start(grpc_service_->queue());
-  for (size_t i = 0; Listener & listener : listeners_) {
+  for (size_t i = 0; Listener& listener : listeners_) {
     listener.Start(
         [acceptor = acceptors[i++], origin = listener.descriptor()](Descriptor connection) {
           grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters;

@@ -54,7 +54,7 @@ std::optional<Root> FindRoot(const Part& part, int length) {
     const int spare = steps - part.distances[view][steps % 2];
     if (spare < 0) return std::nullopt;
     if (spare / 2 > UINT8_MAX) throw std::length_error("the solution is too long to search for");
-    root.slacks[view] = spare / 2;
+    root.slacks.at(view) = spare / 2;
   }
   return root;
 }

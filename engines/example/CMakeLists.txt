@@ -1,6 +1,6 @@
 # A project of its own, as a third party's engine is:
 #   cmake -S . -B build -DCMAKE_PREFIX_PATH=/where/puzzle/is/installed && cmake --build build
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(deepening LANGUAGES C)
 
 if(NOT TARGET Puzzle::engine_api)

@@ -149,7 +149,7 @@ class Calls : public CoreTest {
 
 TEST_F(Calls, BatchesOnManyThreadsKeepTheirOrder) {
   std::vector<std::jthread> clients(4);
-  for (int seed = 0; std::jthread & thread : clients) {
+  for (int seed = 0; std::jthread& thread : clients) {
     thread = std::jthread([this, seed = seed++] {
       Random random(seed);
       Client client(*service_, "SolveBatch");

@@ -1,4 +1,4 @@
-find_program(PUZZLE_CLANG NAMES clang++-19 clang++)
+find_program(PUZZLE_CLANG NAMES clang++-22 clang++)
 
 # puzzle_fuzz(NAME SOURCES file... LINKS target... RUNS count): a libFuzzer program, built by Clang
 # with ASan and UBSan, and a test that runs it from a fixed seed on the inputs in seeds/NAME. Only
@@ -12,7 +12,7 @@ function(puzzle_fuzz name)
     return()
   endif()
   # RapidJSON adds to a null pointer before its first allocation.
-  set(clang ${PUZZLE_CLANG} -std=c++20 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+  set(clang ${PUZZLE_CLANG} -std=c++${CMAKE_CXX_STANDARD} -gline-tables-only -D_GLIBCXX_ASSERTIONS
       -fsanitize=fuzzer,address,undefined -fno-sanitize=pointer-overflow
       -fno-sanitize-recover=all ${PUZZLE_CLANG_RAPIDJSON_FLAGS})
   foreach(source IN LISTS arg_SOURCES)
