@@ -1,6 +1,8 @@
 // Converts between the plugin ABI's puzzle_problem and the types of the rules.
 #pragma once
 
+#include <cstddef>
+
 #include "engines/api/puzzle_engine.h"
 #include "engines/puzzle/metric.h"
 #include "engines/puzzle/position.h"
@@ -25,6 +27,12 @@ inline Position PositionOf(const puzzle_problem& problem) {
                     std::vector<uint16_t>(problem.cells, problem.cells + cells)};
   if (problem.flags & PUZZLE_CLASSES) position.goal.assign(problem.goal, problem.goal + cells);
   return position;
+}
+
+// The result points into the problem.
+inline std::span<const Move> PathOf(const puzzle_problem& problem) {
+  if (problem.struct_size <= offsetof(puzzle_problem, path_length)) return {};
+  return {reinterpret_cast<const Move*>(problem.path), problem.path_length};
 }
 
 // The features that an engine needs for a position.

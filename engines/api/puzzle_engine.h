@@ -78,6 +78,12 @@ typedef struct puzzle_problem {
   const uint16_t* cells; /* width * height pieces, valid until the call returns */
   uint32_t flags;
   const uint16_t* goal; /* Like cells. Read it only with PUZZLE_CLASSES. */
+  /* In one part of a split proof: the moves that have led to this board. Ignoring them is always
+   * right. Else, sort whole solutions by their length and then by their moves' codes. You may leave
+   * out any solution that, with these moves before it, is not the first, and your lower bounds need
+   * hold only for the first. Read these fields only if struct_size covers them. */
+  const uint8_t* path;
+  uint32_t path_length;
 } puzzle_problem;
 
 typedef struct puzzle_host puzzle_host;

@@ -20,17 +20,6 @@ namespace {
 
 using namespace lanes::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
-// Returns table[index] in each lane whose index is below `size`. The table must fill whole vectors.
-HWY_INLINE Words LookUp(const uint32_t* table, int size, Words index) {
-  const auto lane = hn::IndicesFromVec(kLanes, Low(index, kLaneCount - 1));
-  Words found = hn::TableLookupLanes(Read(table), lane);
-  for (int first = kLaneCount; first < size; first += kLaneCount) {
-    found = hn::IfThenElse(Less(index, All(first)), found,
-                           hn::TableLookupLanes(Read(table + first), lane));
-  }
-  return found;
-}
-
 // Returns each lane's bit of `table`. Lanes that are not in use read the first.
 HWY_INLINE Words ReadBits(const uint32_t* table, Words entries, Mask in_use) {
   const Words words = Gather(table, hn::IfThenElseZero(in_use, hn::ShiftRight<5>(entries)));
@@ -45,7 +34,7 @@ void ExpandPlanes(const Graph::Side& side, Batch parents, Batch& out) {
     const Words place = Read(parents.column(Batch::kPlace) + i);
     const Words back = Read(parents.column(Batch::kBack) + i);
     for (const Step& step : side.steps) {
-      const Words target = LookUp(step.target.data(), side.places, place);
+      const Words target = Translate(step.target.data(), side.places, place);
       const Mask is_barred = hn::Or(hn::Eq(target, back), hn::Eq(target, All(kNoPlace)));
       const Mask chosen = hn::AndNot(is_barred, FirstLanes(parents.count - i));
       const auto put = [&](int word, Words words) HWY_ATTR {
@@ -54,8 +43,8 @@ void ExpandPlanes(const Graph::Side& side, Batch parents, Batch& out) {
       put(Batch::kPlace, target);
       put(Batch::kBack, place);
       put(Batch::kTag, Read(parents.column(Batch::kTag) + i));
-      const Words lowered = LookUp(step.lowered.data(), side.places, place);
-      const Words raised = LookUp(step.raised.data(), side.places, place);
+      const Words lowered = Translate(step.lowered.data(), side.places, place);
+      const Words raised = Translate(step.raised.data(), side.places, place);
       for (int word = Batch::kFirstPlane; word < Batch::kFirstPlane + kPlanes; ++word) {
         Words plane = Read(parents.column(word) + i);
         plane = hn::Or(hn::AndNot(lowered, plane),
@@ -81,7 +70,7 @@ void LocatePlanes(const Graph::Side& side, const Ranking::Side& range, const Vie
     for (int p = 0; p < kPlanes; ++p) planes[p] = Read(nodes.column(Batch::kFirstPlane + p) + i);
     const Words place = Read(nodes.column(Batch::kPlace) + i);
     Words entry = hn::Add(place, All(range.begin));
-    Words left = hn::Not(LookUp(side.blank.data(), side.places, place));
+    Words left = hn::Not(Translate(side.blank.data(), side.places, place));
     const auto* member = view.members.data();
     const int* member_count = view.member_counts.data();
     const auto* terms = range.terms.data();
@@ -97,7 +86,7 @@ void LocatePlanes(const Graph::Side& side, const Ranking::Side& range, const Vie
       for (const auto* end = terms + digit.tiles; terms < end; ++terms) {
         const Words less_one = hn::Sub(cells, All(1));
         const Words below = hn::PopulationCount(hn::And(left, hn::AndNot(cells, less_one)));
-        entry = hn::Add(entry, LookUp(terms->data(), digit.cells, below));
+        entry = hn::Add(entry, Translate(terms->data(), digit.cells, below));
         cells = hn::And(cells, less_one);
       }
       left = next_left;
@@ -140,9 +129,9 @@ void FindCells(const Ranking& ranking, const Ranking::Side& side, const uint32_t
         Words cell = hn::Zero(kLanes);
         for (int half = range / 2; half > 0; half /= 2) {
           const Words next = hn::Add(cell, All(half));
-          cell = hn::IfThenElse(Less(rest, LookUp(terms, range, next)), cell, next);
+          cell = hn::IfThenElse(Less(rest, Translate(terms, range, next)), cell, next);
         }
-        Write(hn::Sub(rest, LookUp(terms, range, cell)), &rests[i]);
+        Write(hn::Sub(rest, Translate(terms, range, cell)), &rests[i]);
         Write(cell, &cells[tile][i]);
       }
     }
@@ -174,7 +163,8 @@ void UnrankPlanes(const Ranking& ranking, const Ranking::Side& range, const Grap
         Insert<kPlanes>(planes, hn::Shl(All(1), Read(&cells[t][offset])), digit.colour);
     }
     Insert<kPlanes>(
-        planes, LookUp(side.blank.data(), side.places, Read(nodes.column(Batch::kPlace) + i)), 0);
+        planes, Translate(side.blank.data(), side.places, Read(nodes.column(Batch::kPlace) + i)),
+        0);
     for (int p = 0; p < kPlanes; ++p) Write(planes[p], nodes.column(Batch::kFirstPlane + p) + i);
     Write(All(kNoPlace), nodes.column(Batch::kBack) + i);
   }

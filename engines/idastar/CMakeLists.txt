@@ -8,8 +8,6 @@ puzzle_engine(idastar SOURCES plugin.cc LINKS idastar_search)
 
 if(PUZZLE_TOOLS)
   find_package(CLI11 REQUIRED)
-  add_executable(measure_partitions tools/measure_partitions.cc)
-  target_link_libraries(measure_partitions PRIVATE idastar_search daemon_solving CLI11::CLI11)
-  # Its time goes to the engine, and CLI11 is slow to optimise.
-  target_compile_options(measure_partitions PRIVATE -O0)
+  add_executable(choose_partitions tools/choose_partitions.cc)
+  target_link_libraries(choose_partitions PRIVATE idastar_search daemon_solving CLI11::CLI11)
 endif()

@@ -1,4 +1,4 @@
-// The nodes that a round of the kernel works on. Highway includes it once for each instruction set.
+// Moves nodes about in their columns. Highway includes it once for each instruction set.
 #if defined(PUZZLE_IDASTAR_BATCH_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef PUZZLE_IDASTAR_BATCH_INL_H_
 #undef PUZZLE_IDASTAR_BATCH_INL_H_
@@ -7,43 +7,23 @@
 #endif
 
 #include "engines/idastar/node_stack.h"
-#include "engines/lanes/lanes-inl.h"
+#include "engines/lanes/bytes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace puzzle::idastar::HWY_NAMESPACE {
 
 using namespace lanes::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
-// A batch is the nodes that a round works on. Lanes past them hold arbitrary values, which
-// must never become an address to read.
-struct Batch {
-  uint32_t* start;  // This points into the first column.
-  int count;
-  int words;  // Each node has this many.
-
-  uint32_t* column(int word) const { return start + word * NodeStack::kColumnLength; }
-};
-
-// Returns the lanes that hold nodes, in the vector that starts at node `first`.
-HWY_INLINE Mask InUse(const Batch& batch, int first) { return FirstLanes(batch.count - first); }
-
-// Copies the `chosen` of the batch's nodes from `from` on, in order, to the places from `to` on.
-// Returns where the copies end.
-inline int Pack(Batch batch, const uint8_t* chosen, int from, int to) {
-  for (; from < batch.count; from += kLaneCount, ++chosen) {
-    const auto packing = hn::SetTableIndices(kLanes, kPackings[*chosen].data());
-    const uint32_t* source = batch.start + from;
-    uint32_t* target = batch.start + to;
-    to += std::popcount(*chosen);
-    // A constant bound lets the compiler unroll the loop.
-#pragma GCC unroll 32
-    for (int word = 0; word < PackedNode::kMaxWords; ++word) {
-      if (word == batch.words) break;
-      const int offset = word * NodeStack::kColumnLength;
-      Write(hn::TableLookupLanes(Read(source + offset), packing), target + offset);
-    }
+// Applies a BytePacking or a ByteSpreading to the columns from `first` up to `end`.
+HWY_INLINE void CopyColumns(const auto& shuffle, NodeStack& stack, int first, int end, int from,
+                            int to) {
+  const uint8_t* source = stack.column(first) + from;
+  uint8_t* target = stack.column(first) + to;
+#pragma GCC unroll 4
+  for (size_t column = 0, count = end - first; column < count; ++column) {
+    shuffle.Copy(source + column * NodeStack::kColumnLength,
+                 target + column * NodeStack::kColumnLength);
   }
-  return to;
 }
 
 }  // namespace puzzle::idastar::HWY_NAMESPACE

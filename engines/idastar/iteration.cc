@@ -66,7 +66,7 @@ std::vector<Subtree> Iteration::Split(const Tree& tree, size_t count, Reservatio
     for (Subtree& child : children) {
       if (child.heuristic > cutoff().MaxHeuristic(static_cast<int>(child.path.size()))) continue;
       if (child.heuristic == 0) {
-        host_.ReportSolution(child.path);
+        host_.ReportSolution(tree.ToSolution(child.path));
         continue;
       }
       heap.push_back(std::move(child));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <climits>
 #include <functional>
 
 #include "engines/api/memory.h"
@@ -32,6 +33,8 @@ class Tree {
 
   // Returns the root's heuristic.
   virtual int Heuristic() const = 0;
+  // An iteration with a higher threshold would leave nodes out.
+  virtual int MaxThreshold() const { return INT_MAX; }
   // Returns a rough figure for one thread.
   virtual double SecondsPerNode() const = 0;
 
@@ -40,6 +43,9 @@ class Tree {
   virtual std::vector<Subtree> Children(const Moves& path, Iteration& iteration) const = 0;
   // Expands every node below `path` that is within the cutoff, and reports the solutions.
   virtual void Explore(const Moves& path, Iteration& iteration) const = 0;
+
+  // Returns the solution that a path to the goal stands for.
+  virtual Moves ToSolution(Moves path) const { return path; }
 };
 
 // Counts nodes and says whether to go on, as Host::Poll does and under the same rules.

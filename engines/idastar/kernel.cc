@@ -1,7 +1,10 @@
 #include "engines/idastar/kernel.h"
 
 // Highway compiles this file once for each of these instruction sets that the architecture has.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+// The AVX-512 is that with shuffles of bytes.
+#define HWY_WANT_AVX3_DL
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_AVX3_DL | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/idastar/kernel.cc"
 #include <hwy/foreach_target.h>
@@ -14,137 +17,196 @@ HWY_BEFORE_NAMESPACE();
 namespace puzzle::idastar::HWY_NAMESPACE {
 namespace {
 
-// Makes a copy of each node for each of its moves. A copy stands for the lowest move in its state.
-void CopyForEachMove(Batch& batch, NodeStack& stack) {
-  uint32_t* states = batch.column(PackedNode::kAutomaton);
-  for (int first = 0;;) {
-    uint8_t any = 0;
-    for (int i = first, vector = 0; i < batch.count; i += kLaneCount, ++vector) {
-      const Words others = Low(WithoutLowestBit(Read(states + i)), Automaton::kMoveMask);
-      any |= stack.chosen[vector] = LaneSet(hn::AndNot(IsZero(others), InUse(batch, i)));
+// This is Cutoff::MaxHeuristic, across lanes.
+HWY_INLINE Words MaxHeuristic(const Cutoff& cutoff, Words depth) {
+  const auto [max_length, intercept, slope] = cutoff.speculation;
+  const Ints line = hn::ShiftRight<Speculation::kFractionBits>(
+      Signed(hn::Sub(All(intercept), hn::Mul(depth, All(slope)))));
+  return Unsigned(hn::Max(Signed(hn::Sub(All(cutoff.threshold), depth)),
+                          hn::Min(Signed(hn::Sub(All(max_length), depth)), line)));
+}
+
+// For each set of moves, this lists them. A parent with none has one child all the same.
+struct ChildMoves {
+  std::array<uint8_t, kMoves.size()> moves{NodeColumns::kNoMove};
+  uint32_t count = 1;
+};
+constexpr auto kChildMoves = [] {
+  std::array<ChildMoves, Automaton::kMoveMask + 1> lists;
+  for (size_t set = 1; set < lists.size(); ++set) {
+    lists[set].count = 0;
+    for (const Move move : kMoves) {
+      if (set & Bit(move)) lists[set].moves[lists[set].count++] = std::to_underlying(move);
     }
-    if (any == 0) return;
-    first = std::exchange(batch.count, Pack(batch, stack.chosen, first, batch.count));
-    for (int i = first; i < batch.count; i += kLaneCount) {
-      Write(WithoutLowestBit(Read(states + i)), states + i);
+  }
+  return lists;
+}();
+
+// Takes `count` nodes off the stack, and fills the batch with a copy of each for each of its moves.
+// Returns the number of those moves.
+HWY_NOINLINE int CopyForEachMove(const KernelTask& task, const Cutoff cutoff, int count,
+                                 NodeStack& stack) {
+  Batch& batch = stack.batch;
+  const int first = stack.size -= count;
+  int dead_ends = 0;
+  for (int i = 0; i < count; i += kLaneCount) {
+    const Words state = Read(stack.states + first + i), link = Read(stack.links + first + i);
+    Write(state, batch.parent_states + i);
+    Write(link, batch.parent_links + i);
+    const Words depth = hn::Add(Low(link, NodeStack::kDepthMask), All(1));
+    const Words max_length = hn::Add(depth, MaxHeuristic(cutoff, depth));
+    const Ints max_cost = hn::ShiftRight<1>(Signed(hn::Sub(max_length, All(task.parity))));
+    WriteNarrowed(Unsigned(max_cost), stack.column(NodeColumns::kMaxCost) + first + i);
+    const Mask is_dead_end = IsZero(Low(state, Automaton::kMoveMask));
+    dead_ends += hn::CountTrue(kLanes, hn::And(is_dead_end, FirstLanes(count - i)));
+  }
+
+  uint8_t* moves = stack.batch_column(NodeColumns::kMove);
+  uint8_t* parents = stack.batch_column(NodeColumns::kParent);
+  size_t children = 0;
+  for (int parent = 0; parent < count; ++parent) {
+    const ChildMoves& list = kChildMoves[batch.parent_states[parent] & Automaton::kMoveMask];
+    std::memcpy(moves + children, list.moves.data(), kMoves.size());
+    std::memset(parents + children, parent, kMoves.size());
+    children += list.count;
+  }
+  for (size_t i = 0; i < children; i += kByteCount) {
+    const ByteSpreading spreading(parents + i);
+    spreading.Copy(stack.column(NodeColumns::kMaxCost) + first,
+                   stack.batch_column(NodeColumns::kMaxCost) + i);
+    CopyColumns(spreading, stack, NodeColumns::kCells, task.columns, first,
+                NodeStack::kBatchStart + i);
+  }
+  batch.count = static_cast<int>(children);
+  return batch.count - dead_ends;
+}
+
+// Makes each node's move. This is PieceCells::Slide, across lanes.
+HWY_NOINLINE void Slide(const KernelTask& task, NodeStack& stack) {
+  alignas(16) uint8_t steps[16] = {};
+  for (const Move move : kMoves) steps[std::to_underlying(move)] = task.size.Step(move);
+  const int pieces = task.size.cells();
+  for (int i = NodeStack::kBatchStart, end = i + stack.batch.count; i < end; i += kByteCount) {
+    uint8_t* blanks = stack.column(NodeColumns::kCells + task.blank_home) + i;
+    const Bytes from = Read(blanks);
+    const Bytes to =
+        hn::Add(from, Translate<16>(steps, Read(stack.column(NodeColumns::kMove) + i)));
+    Bytes tile = hn::Zero(kBytes), name = tile;
+    uint8_t* cells = stack.column(NodeColumns::kCells) + i;
+#pragma GCC unroll 4
+    for (int piece = 0; piece < pieces; ++piece, cells += NodeStack::kColumnLength) {
+      const ByteMask slides = hn::Eq(Read(cells), to);
+      Write(hn::IfThenElse(slides, from, Read(cells)), cells);
+      tile = hn::IfThenElse(slides, name, tile);
+      name = hn::Add(name, AllBytes(1));
     }
+    Write(to, blanks);
+    Write(tile, stack.column(NodeColumns::kTile) + i);
   }
 }
 
-// Makes each node a move deeper. Its automaton word becomes the index of its next state.
-void ChooseMoves(Batch batch) {
-  uint32_t* states = batch.column(PackedNode::kAutomaton);
-  uint32_t* links = batch.column(PackedNode::kLink);
-  for (int i = 0; i < batch.count; i += kLaneCount) {
-    const Words state = Read(states + i);
-    const Words bit = hn::Xor(state, WithoutLowestBit(state));
-    // This maps the bits 1, 2, 4, 8 to the moves 0, 1, 2, 3.
-    const Words move = hn::Sub(hn::ShiftRight<1>(bit), hn::ShiftRight<3>(bit));
-    Write(hn::Add(hn::ShiftRight<Automaton::kMoveBits>(state), move), states + i);
-    Write(hn::Add(Read(links + i), All(1)), links + i);
+// Gives each node from `first` to the top of the stack its own state, and the last step of its
+// path.
+HWY_NOINLINE void RecordSteps(const Automaton automaton, int first, NodeStack& stack) {
+  const Batch& batch = stack.batch;
+  const int count = stack.size - first;
+  const uint8_t* moves = stack.column(NodeColumns::kMove) + first;
+  const uint8_t* parents = stack.column(NodeColumns::kParent) + first;
+  uint32_t* states = stack.states + first;
+  uint32_t* links = stack.links + first;
+  for (int i = 0; i < count; ++i) {
+    const size_t parent = parents[i];
+    const Automaton::State state = automaton.Next(batch.parent_states[parent], Move{moves[i]});
+    hwy::Prefetch(automaton.words() + (state >> Automaton::kMoveBits));  // Its children read this.
+    states[i] = state;
+    links[i] = batch.parent_links[parent];
   }
-}
-
-// Keeps the nodes that are within the cutoff in every view.
-template <int kBits>
-void Prune(const KernelTask& task, const Cutoff& cutoff, Batch& batch, NodeStack& stack) {
-  for (const KernelView& view : task.views) {
-    Slide<kBits>(view, batch, stack);
-    FindCells<kBits>(batch, stack);
-    FindRows<kBits>(view.cohorts, batch, stack);
-    FindEntries<kBits>(view, batch, stack);
-    // Most nodes that reach the last view survive, and will need their next state.
-    for (int i = 0, end = &view == &task.views.back() ? batch.count : 0; i < end; ++i) {
-      hwy::Prefetch(task.automaton.words() + batch.column(PackedNode::kAutomaton)[i]);
-    }
-    UpdateHeuristics(view, cutoff, batch, stack);
-    batch.count = Pack(batch, stack.chosen, 0, 0);
-  }
-}
-
-// Records the last step of each node's path, and gives the node its next state.
-void RecordSteps(Automaton automaton, Batch batch, NodeStack& stack) {
-  uint32_t* states = batch.column(PackedNode::kAutomaton);
-  uint32_t* links = batch.column(PackedNode::kLink);
-  const uint32_t first_step = std::exchange(stack.steps_used, stack.steps_used + batch.count);
+  const uint32_t first_step = std::exchange(stack.steps_used, stack.steps_used + count);
   uint32_t* steps = stack.steps.data() + first_step;
-  for (int i = 0; i < batch.count; i += kLaneCount) {
-    const Words index = hn::IfThenElseZero(InUse(batch, i), Read(states + i));
-    Write(Gather(automaton.words(), index), states + i);
-
+  for (int i = 0; i < count; i += kLaneCount) {
     const Words link = Read(links + i);
-    const Words before = hn::ShiftRight<PackedNode::kDepthBits>(link);
+    const Words before = hn::ShiftRight<NodeStack::kDepthBits>(link);
+    Write(hn::Or(hn::ShiftLeft<2>(before), ReadWidened(moves + i)), steps + i);
+    const Words depth = hn::Add(Low(link, NodeStack::kDepthMask), All(1));
     const Words step = hn::Add(hn::Iota(kLanes, 0), All(first_step + i));
-    Write(hn::Or(hn::ShiftLeft<2>(before), Low(index, 3)), steps + i);
-    Write(hn::Or(hn::ShiftLeft<PackedNode::kDepthBits>(step), Low(link, PackedNode::kDepthMask)),
-          links + i);
+    Write(hn::Or(hn::ShiftLeft<NodeStack::kDepthBits>(step), depth), links + i);
   }
 }
 
-uint32_t ShallowestGoal(Batch batch) {
-  uint32_t goal = PackedNode::kDepthMask;
-  for (int i = 0; i < batch.count; ++i) {
-    const uint32_t link = batch.column(PackedNode::kLink)[i];
-    const bool is_goal = batch.column(PackedNode::kViews)[i] >> ViewState::kHeuristicShift == 0;
-    if (is_goal && (link & PackedNode::kDepthMask) < (goal & PackedNode::kDepthMask)) goal = link;
-  }
-  return goal;
-}
-
-// Removes the nodes that have no move. They are rare, so the last node takes the place of each.
-void DropDeadEnds(Batch& batch) {
-  const uint32_t* states = batch.column(PackedNode::kAutomaton);
-  for (int i = (batch.count - 1) & -kLaneCount; i >= 0; i -= kLaneCount) {
-    const Mask dead = IsZero(Low(Read(states + i), Automaton::kMoveMask));
-    for (unsigned lanes = LaneSet(hn::And(dead, InUse(batch, i))); lanes != 0;) {
-      const int lane = static_cast<int>(std::bit_width(lanes)) - 1;
-      lanes ^= 1 << lane;
-      --batch.count;
-      for (int word = 0; word < batch.words; ++word) {
-        batch.column(word)[i + lane] = batch.column(word)[batch.count];
-      }
-    }
-  }
-}
-
-// Counts the speculative nodes, and looks for goals.
-void Classify(const KernelTask& task, int threshold, Batch batch, KernelResult& result) {
-  Mask goals = InUse(batch, batch.count);
-  for (int i = 0; i < batch.count; i += kLaneCount) {
-    Ints summary = hn::Zero(kSignedLanes);
+// Counts the speculative nodes from `first` to the top of the stack, and looks for goals.
+HWY_NOINLINE void Classify(const KernelTask& task, int threshold, int first, NodeStack& stack,
+                           KernelResult& result) {
+  const Bytes max_plain_cost = AllBytes(std::max(threshold - task.parity, 0) / 2);
+  for (int i = first; i < stack.size; i += kByteCount) {
+    Bytes cost = hn::Zero(kBytes);
     for (const KernelView& view : task.views) {
-      summary = hn::Max(summary, Signed(Read(batch.column(view.first_word) + i)));
+      cost = hn::Max(cost, Read(stack.column(view.first_column) + i));
     }
-    const Words heuristic = hn::ShiftRight<ViewState::kHeuristicShift>(Unsigned(summary));
-    const Words depth = Low(Read(batch.column(PackedNode::kLink) + i), PackedNode::kDepthMask);
-    const Mask beyond = Less(All(threshold), hn::Add(depth, heuristic));
-    result.speculative_nodes += hn::CountTrue(kLanes, hn::And(beyond, InUse(batch, i)));
-    goals = hn::Or(goals, hn::And(IsZero(heuristic), InUse(batch, i)));
+    result.speculative_nodes +=
+        std::popcount(ByteSet(hn::Not(AtMost(cost, max_plain_cost)), stack.size - i));
   }
-  if (!hn::AllFalse(kLanes, goals)) result.goal = ShallowestGoal(batch);
+  const uint8_t* costs = stack.column(task.views.front().first_column);
+  const auto depth_of = [](uint32_t link) { return link & NodeStack::kDepthMask; };
+  for (int i = first; i < stack.size; i += kLaneCount) {
+    const Words length = hn::Add(hn::ShiftLeft<1>(ReadWidened(costs + i)), All(task.parity));
+    const Mask is_goal = hn::Eq(length, Low(Read(stack.links + i), NodeStack::kDepthMask));
+    unsigned goals = LaneSet(hn::And(is_goal, FirstLanes(stack.size - i)));
+    for (; goals != 0; goals &= goals - 1) {
+      const uint32_t link = stack.links[i + std::countr_zero(goals)];
+      if (!result.goal || depth_of(link) < depth_of(*result.goal)) result.goal = link;
+    }
+  }
 }
 
-int BatchStart(int size) {
-  if (size > NodeStack::kCrowded) return size - 1;
-  return std::max(size - NodeStack::kBatch, 0) & -NodeStack::kBatchAlignment;
+using RankFunction = void(const KernelTask&, const KernelView&, NodeStack&, int, int, Ranks&);
+
+template <int kCells, int kTiles>
+RankFunction* ChooseRanking(int tiles) {
+  if constexpr (kTiles > 3) {
+    if (tiles < kTiles) return ChooseRanking<kCells, kTiles - 1>(tiles);
+  }
+  return RankPlacements<kCells, kTiles>;
+}
+
+// These are the most tiles that MaxPatternTiles allows for each number of cells.
+RankFunction* ChooseRanking(int cells, int tiles) {
+  if (cells <= 16) return ChooseRanking<16, 8>(tiles);
+  if (cells <= 32) return ChooseRanking<32, 7>(tiles);
+  return ChooseRanking<64, 6>(tiles);
 }
 
 KernelResult ExpandLanes(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack,
-                         int rounds) {
-  const auto prune = task.slot_bits == 4 ? Prune<4> : Prune<5>;
+                         uint64_t nodes) {
+  RankFunction* const rank =
+      ChooseRanking(task.size.cells(), task.views.front().view.index.max_tiles());
+  Batch& batch = stack.batch;
+  Ranks ranks;
   KernelResult result;
-  for (; rounds > 0 && stack.size > 0 && !result.goal; --rounds) {
-    if (stack.steps_used + NodeStack::kMaxChildren > stack.steps.size()) stack.CompactSteps();
-    const int first = BatchStart(stack.size);
-    Batch batch{stack.columns + first, stack.size - first, task.node_words};
-    CopyForEachMove(batch, stack);
-    ChooseMoves(batch);
-    result.nodes += batch.count;
-    prune(task, cutoff, batch, stack);
-    RecordSteps(task.automaton, batch, stack);
-    Classify(task, cutoff.threshold, batch, result);
-    DropDeadEnds(batch);
-    stack.size = first + batch.count;
+  while (result.nodes < nodes && !stack.empty() && !result.goal) {
+    if (stack.steps_used + Batch::kRoom > stack.steps.size()) stack.CompactSteps();
+
+    // Step 1: make the children of the nodes on top of the stack.
+    const bool is_crowded = stack.size > NodeStack::kCrowded;
+    const int parents = is_crowded ? 1 : std::min(stack.size, Batch::kMaxParents);
+    result.nodes += CopyForEachMove(task, cutoff, parents, stack);
+    Slide(task, stack);
+
+    // Step 2: look them up in each view. Those that pass the last one go on the stack.
+    const int first_new = stack.size;
+    for (const KernelView& view : task.views) {
+      for (int first = 0; first < batch.count; first += kChunk) {
+        const int count = std::min(kChunk, batch.count - first);
+        rank(task, view, stack, first, count, ranks);
+        FetchEntries(view, batch, first, count, ranks);
+      }
+      const int to = &view == &task.views.back() ? first_new : NodeStack::kBatchStart;
+      batch.count = UpdateAndPrune(task, view, stack, to) - to;
+    }
+    stack.size += batch.count;
+
+    // Step 3: note their paths, and look for the goal.
+    RecordSteps(task.automaton, first_new, stack);
+    Classify(task, cutoff.threshold, first_new, stack, result);
   }
   return result;
 }
@@ -158,35 +220,25 @@ namespace puzzle::idastar {
 
 HWY_EXPORT(ExpandLanes);
 
-KernelResult Expand(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack, int rounds) {
-  return HWY_DYNAMIC_DISPATCH(ExpandLanes)(task, cutoff, stack, rounds);
+KernelResult Expand(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack,
+                    uint64_t nodes) {
+  return HWY_DYNAMIC_DISPATCH(ExpandLanes)(task, cutoff, stack, nodes);
 }
 
-KernelView::KernelView(const View& view, int first_word)
-    : table(view.table.words),
-      cohorts(view.table.cohorts.words()),
-      first_word(first_word),
-      pattern_count(static_cast<int>(view.patterns().size())) {
-  const Size size = view.size();
-  for (const Move move : kMoves) {
-    offsets |= (size.Step(view.symmetry.Apply(move)) & 31u) << 8 * static_cast<int>(move);
-  }
-  for (int p = 0; p < pattern_count; ++p) {
-    const Pattern& pattern = view.patterns()[p];
-    const uint32_t shape = (patterns::MaxPatternTiles(size) - pattern.tiles) |
-                           (ViewState::kResidueShift + 2 * p) << KernelPattern::kResidueShift |
-                           pattern.cohorts << KernelPattern::kCohortsShift;
-    patterns[p] = {0, pattern.first_bit, shape};
-    for (int tile = 1; tile <= pattern.tiles; ++tile) {
-      patterns[p].slot_tops |= 1u << (ViewState::SlotBits(size) * tile - 1);
-    }
-  }
+KernelView::KernelView(const View& view, int first_column)
+    : view(view), first_column(first_column) {
+  for (int p = 0; p < view.pattern_count(); ++p) cohorts[p] = view.Table(p).pattern->cohorts();
 }
 
-KernelTask::KernelTask(const ViewStates& states, Automaton automaton)
-    : slot_bits(ViewState::SlotBits(states.front().view.size())), automaton(automaton) {
+KernelTask::KernelTask(const PieceCells& board, const ViewStates& states, Automaton automaton)
+    : size(board.size),
+      blank_home(board.blank_home),
+      parity(states.front().heuristic % 2),
+      automaton(automaton),
+      columns(NodeColumns::kCells + size.cells()) {
   for (const ViewState& state : states) {
-    node_words += 1 + views.emplace_back(state.view, node_words).pattern_count;
+    views.emplace_back(state.view, columns);
+    columns += NodeColumns::OfView(state.view.pattern_count());
   }
 }
 

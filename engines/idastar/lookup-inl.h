@@ -1,8 +1,7 @@
-// ViewState::Slide in view.cc, for a whole batch at once. Read that first: a test holds the two
+// ViewState::Update in view.cc, for a whole batch at once. Read that first: a test holds the two
 // equal. Highway includes this file once for each instruction set.
 //
-// Each stage is a short loop over the batch. That lets the processor overlap many vectors, and
-// gives the memory that one stage prefetches time to arrive. kBits is ViewState::SlotBits.
+// Lanes past a batch's nodes hold arbitrary values, which never become an address to read.
 #if defined(PUZZLE_IDASTAR_LOOKUP_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef PUZZLE_IDASTAR_LOOKUP_INL_H_
 #undef PUZZLE_IDASTAR_LOOKUP_INL_H_
@@ -16,162 +15,211 @@
 HWY_BEFORE_NAMESPACE();
 namespace puzzle::idastar::HWY_NAMESPACE {
 
-template <int kBits>
-HWY_INLINE Words Slot(Words slots, int index) {
-  return Low(hn::ShiftRightSame(slots, kBits * index), (1 << kBits) - 1);
-}
+// A set's number is too large for a byte, so it is summed digit by digit, in base 32. Eight such
+// digits cannot overflow their byte. The last digit holds all the higher bits.
+constexpr int kDigitBits = 5, kDigits = 4;
 
-// Stage 1 moves the blank, and the tile in the one slot that equals its new cell. It notes the
-// placement and the constants of that tile's pattern. The move is in the automaton word's low bits.
-template <int kBits>
-HWY_NOINLINE void Slide(const KernelView& view, Batch batch, NodeStack& stack) {
-  constexpr uint32_t kEachSlot = kBits == 4 ? 0x11111111 : 0x02108421;
-  const Words below_tops = All(kEachSlot * ((1 << (kBits - 1)) - 1));
-  const Words offsets = All(view.offsets);
-  const int pattern_count = view.pattern_count;
-  uint32_t* summaries = batch.column(view.first_word);
-  for (int i = 0; i < batch.count; i += kLaneCount) {
-    const Words move = Low(Read(batch.column(PackedNode::kAutomaton) + i), 3);
-    const Words summary = Read(summaries + i);
-    const Words blank = Slot<kBits>(hn::Add(summary, hn::Shr(offsets, hn::ShiftLeft<3>(move))), 0);
-    const Words change = Slot<kBits>(hn::Xor(summary, blank), 0);
-    Write(hn::Xor(summary, change), summaries + i);
+// Entry [place][digit][cell - 1] is that digit of kRankTerms[place][cell].
+alignas(64) constexpr auto kTermDigits = [] {
+  std::array<std::array<CellBytes, kDigits>, patterns::kMaxPatternTiles> digits{};
+  for (int place = 0; place < patterns::kMaxPatternTiles; ++place) {
+    for (int cell = 1; cell <= patterns::kMaxTableCells; ++cell) {
+      uint32_t rest = patterns::kRankTerms[place][cell];
+      for (int digit = 0; digit < kDigits; ++digit, rest >>= kDigitBits) {
+        digits[place][digit][cell - 1] = digit + 1 < kDigits ? rest % (1 << kDigitBits) : rest;
+      }
+    }
+  }
+  return digits;
+}();
 
-    const Words blanks = hn::Mul(blank, All(kEachSlot));
-    Words slots = hn::Zero(kLanes), first_bit = slots, shape = slots;
+// A permutation's rank is summed in parts too. A part starts at each of these tiles.
+constexpr std::array kPartStarts = {1, 5, 7};
+constexpr int PartOf(int tile) { return (tile >= kPartStarts[1]) + (tile >= kPartStarts[2]); }
+
+// Lookups start for this many nodes at a time, so that memory is read while the next are ranked.
+constexpr int kChunk = 64;
+
+// The stages of a lookup pass these on. Each has a value for each node of a chunk, about the
+// pattern whose tile has slid, and in the cells of its mirror image.
+struct Ranks {
+  alignas(64) uint8_t blanks[kChunk];
+  alignas(64) uint8_t set_digits[kDigits][kChunk];
+  alignas(64) uint8_t permutation_parts[kPartStarts.size()][kChunk];
+  alignas(64) uint32_t sets[kChunk];
+  alignas(64) uint32_t rows[kChunk];
+  alignas(64) CohortIndex::Entry index_entries[kChunk];
+};
+
+// Stage 1 ranks the placements of `count` nodes from `first` on, and finds their rows. It takes
+// boards of up to kCells cells, with an index for kTiles tiles.
+template <int kCells, int kTiles>
+HWY_NOINLINE void RankPlacements(const KernelTask& task, const KernelView& view, NodeStack& stack,
+                                 int first, int count, Ranks& ranks) {
+  uint8_t* const own_patterns = stack.batch.patterns + first;
+  const ViewLayout& layout = *view.view.layout;
+  const std::span<const MirroredPattern> patterns = layout.patterns;
+  const Bytes nowhere = AllBytes(task.size.cells());
+  const size_t blank_offset = task.blank_home * NodeStack::kColumnLength;
+  for (int i = 0; i < count; i += kByteCount) {
+    // Each lane takes the cells of its own pattern. A tile that this lacks is past the last cell.
+    const Bytes tiles = Read(stack.batch_column(NodeColumns::kTile) + first + i);
+    const Bytes numbers = Translate<kCells>(layout.pattern_of.data(), tiles);
+    Write(numbers, own_patterns + i);
+    const uint8_t* board = stack.batch_column(NodeColumns::kCells) + first + i;
+    Bytes blank = nowhere, number = hn::Zero(kBytes);
+    Bytes cells[kTiles];
 #pragma GCC unroll 8
-    for (int p = 0; p < kMaxPatterns; ++p) {
-      if (p == pattern_count) break;
-      const KernelPattern& pattern = view.patterns[p];
-      uint32_t* column = summaries + (1 + p) * NodeStack::kColumnLength + i;
-      // The XOR zeroes the moved tile's slot. Adding all ones below each slot's top bit carries
-      // into that bit unless the lower bits are zero. So `top` marks that slot, or is zero.
-      const Words differ = hn::Xor(Read(column), blanks);
-      const Words nonzero = hn::Or(hn::Add(hn::And(differ, below_tops), below_tops), differ);
-      const Words top = hn::AndNot(nonzero, All(pattern.slot_tops));
-      const Words after = hn::Xor(Read(column), hn::Mul(hn::ShiftRight<kBits - 1>(top), change));
-      Write(after, column);
-      const Words elsewhere = hn::VecFromMask(kLanes, IsZero(top));
-      slots = hn::Or(slots, hn::AndNot(elsewhere, after));
-      first_bit = hn::Or(first_bit, hn::AndNot(elsewhere, All(pattern.first_bit)));
-      shape = hn::Or(shape, hn::AndNot(elsewhere, All(pattern.shape)));
-    }
-    Write(slots, stack.slots + i);
-    Write(first_bit, stack.entries + i);
-    Write(shape, stack.shapes + i);
-  }
-}
-
-// Stage 2 finds the set of cells that the pattern occupies, as Placement::occupied does.
-template <int kBits>
-HWY_NOINLINE void FindCells(Batch batch, NodeStack& stack) {
-  for (int i = 0; i < batch.count; i += kLaneCount) {
-    const Words slots = Read(stack.slots + i);
-    // The loop adds the highest cell for each empty slot, so those are subtracted first.
-    const Words spare = Low(Read(stack.shapes + i), 7);
-    Words cells = hn::ShiftLeft<(1 << kBits) - 1>(hn::Sub(hn::Zero(kLanes), spare));
+    for (Bytes& cell : cells) cell = nowhere;
+    for (const MirroredPattern& pattern : patterns) {
+      const ByteMask is_own = hn::Eq(numbers, number);
+      number = hn::Add(number, AllBytes(1));
+      const uint8_t* image = pattern.image.data();
+      blank = hn::IfThenElse(is_own, Translate<kCells>(image, Read(board + blank_offset)), blank);
 #pragma GCC unroll 8
-    for (int tile = 0; tile < 32 / kBits; ++tile) {
-      cells = hn::Add(cells, hn::Shl(All(1), Slot<kBits>(slots, tile)));
+      for (int tile = 0; tile < kTiles; ++tile) {
+        if (tile == pattern.tiles) break;
+        const Bytes cell = Read(board + pattern.pieces[tile] * NodeStack::kColumnLength);
+        cells[tile] = hn::IfThenElse(is_own, Translate<kCells>(image, cell), cells[tile]);
+      }
     }
-    cells = hn::IfThenElseZero(InUse(batch, i), cells);
-    if constexpr (kBits == 4) {
-      Write(hn::Mul(cells, All(CohortIndex::kDirectRowWords)), stack.rows + i);
-    } else {
-      Write(Low(cells, CohortIndex::kHighStart - 1), stack.rows + i);
-      Write(hn::ShiftRight<CohortIndex::kLowCells>(cells), stack.highs + i);
-    }
-  }
-}
+    Write(blank, ranks.blanks + i);
 
-// This is Placement::PermutationRank, across lanes.
-template <int kBits>
-HWY_INLINE Words PermutationRank(Words slots) {
-  Words rank = hn::Zero(kLanes);
+    // This is Placement::PermutationRank, and an insertion sort of the cells on the way.
+    Bytes parts[kPartStarts.size()] = {};
 #pragma GCC unroll 8
-  for (int tile = 1; tile < 32 / kBits; ++tile) {
-    Words later = hn::Zero(kLanes);
+    for (int tile = 1; tile < kTiles; ++tile) {
+      const int part = PartOf(tile);
+      const Bytes cell = cells[tile];
+      Bytes later = hn::Zero(kBytes);
 #pragma GCC unroll 8
-    for (int other = 0; other < tile; ++other) {
-      const Mask is_later = Less(Slot<kBits>(slots, tile), Slot<kBits>(slots, other));
-      later = hn::Sub(later, hn::VecFromMask(kLanes, is_later));
+      for (int place = tile - 1; place >= 0; --place) {
+        const Bytes other = cells[place];
+        later = hn::Sub(later, hn::VecFromMask(kBytes, Less(cell, other)));
+        cells[place] = hn::Min(other, cells[place + 1]);
+        cells[place + 1] = hn::Max(other, cells[place + 1]);
+      }
+      const int weight = patterns::Factorial(tile) / patterns::Factorial(kPartStarts[part]);
+      parts[part] = hn::Add(parts[part], Times(later, weight));
     }
-    rank = hn::Add(rank, hn::Mul(later, All(patterns::Factorial(tile))));
-  }
-  return rank;
-}
-
-// Stage 3 prefetches the set's row of the CohortIndex, and finds the permutation's table row.
-template <int kBits>
-HWY_NOINLINE void FindRows(const uint32_t* index, Batch batch, NodeStack& stack) {
-  const uint32_t* high_starts = index + CohortIndex::kHighStart;
-  for (int i = 0; i < batch.count; i += kLaneCount) {
-    // Plain loads are faster than gathers here, since the prefetch needs each sum on its own.
-    for (int node = i; node < i + kLaneCount; ++node) {
-      uint32_t& row = stack.rows[node];
-      if constexpr (kBits == 5) row = index[row] + high_starts[stack.highs[node]];
-      hwy::Prefetch(index + row);
+#pragma GCC unroll 8
+    for (int part = 0; part <= PartOf(kTiles - 1); ++part) {
+      Write(parts[part], ranks.permutation_parts[part] + i);
     }
-    const Words rank = PermutationRank<kBits>(Read(stack.slots + i));
-    const Words cohorts = hn::ShiftRight<KernelPattern::kCohortsShift>(Read(stack.shapes + i));
-    Write(hn::Add(Read(stack.entries + i), hn::Mul(rank, cohorts)), stack.entries + i);
+
+    // This is CohortIndex::SetNumber.
+#pragma GCC unroll 8
+    for (int digit = 0; digit < kDigits; ++digit) {
+      Bytes sum = digit == 0 ? cells[0] : hn::Zero(kBytes);
+#pragma GCC unroll 8
+      for (int place = 1; place < kTiles; ++place) {
+        if (patterns::kRankTerms[place][kCells] >> kDigitBits * digit == 0) continue;
+        const Bytes index = hn::Sub(cells[place], AllBytes(1));
+        sum = hn::Add(sum, Translate<kCells>(kTermDigits[place][digit].data(), index));
+      }
+      Write(sum, ranks.set_digits[digit] + i);
+    }
+  }
+
+  for (int i = 0; i < count; i += kLaneCount) {
+    Words set = ReadWidened(ranks.set_digits[kDigits - 1] + i);
+#pragma GCC unroll 8
+    for (int digit = kDigits - 2; digit >= 0; --digit) {
+      set = hn::Add(hn::ShiftLeft<kDigitBits>(set), ReadWidened(ranks.set_digits[digit] + i));
+    }
+    Write(set, ranks.sets + i);
+    Words permutation = ReadWidened(ranks.permutation_parts[0] + i);
+#pragma GCC unroll 8
+    for (int part = 1; part <= PartOf(kTiles - 1); ++part) {
+      const Words weight = All(patterns::Factorial(kPartStarts[part]));
+      permutation =
+          hn::Add(permutation, hn::Mul(ReadWidened(ranks.permutation_parts[part] + i), weight));
+    }
+    const Words cohorts =
+        Translate(view.cohorts.data(), patterns.size(), ReadWidened(own_patterns + i));
+    Write(hn::Mul(permutation, cohorts), ranks.rows + i);
   }
 }
 
-// Stage 4 adds the cohort, as CohortIndex::Find gives it, and prefetches the table's entry.
-template <int kBits>
-HWY_NOINLINE void FindEntries(const KernelView& view, Batch batch, NodeStack& stack) {
-  const uint32_t* summaries = batch.column(view.first_word);
-  const uint32_t* index = view.cohorts;
-  const uint32_t* table = view.table;
-  int i = 0;
-  for (; i < batch.count; i += kLaneCount) {
-    const Words blank = Slot<kBits>(Read(summaries + i), 0);
-    const Words cohorts = Gather(index, hn::Add(Read(stack.rows + i), hn::ShiftRight<2>(blank)));
-    const Words region = Low(hn::Shr(cohorts, hn::Mul(Low(blank, 3), All(3))), 7);
-    const Words cohort = hn::Add(hn::ShiftRight<CohortIndex::kRegionBits>(cohorts), region);
-    const Words entry = hn::Add(Read(stack.entries + i), cohort);
-    Write(entry, stack.entries + i);
-    Write(hn::IfThenElseZero(InUse(batch, i), hn::ShiftRight<5>(entry)), stack.words + i);
-    // The prefetch runs one vector behind, so that it need not wait for this gather.
-    if (i > 0) Prefetch(table, stack.words + i - kLaneCount);
+// Stage 2 is the rest of PatternTable::Locate but for the blank's region, and starts to fetch the
+// entries. Scalar loops read memory, because gathers are no faster. Unrolling them costs short
+// batches more than it saves.
+inline HWY_NOINLINE void FetchEntries(const KernelView& view, Batch& batch, int first, int count,
+                                      Ranks& ranks) {
+  const CohortIndex::Entry* index = view.view.index.entries();
+  for (int i = 0; i < count; ++i) ranks.index_entries[i] = index[ranks.sets[i]];
+  for (int i = 0; i < count; i += kLaneCount) {
+    Words cohort, region_map;
+    hn::LoadInterleaved2(kLanes, &ranks.index_entries[i].first_cohort, cohort, region_map);
+    Write(hn::Add(region_map, ReadWidened(ranks.blanks + i)), batch.regions + first + i);
+    const Words entry = hn::Add(Read(ranks.rows + i), cohort);
+    WriteNarrowed(Low(entry, 7), batch.entry_bits + first + i);
+    Write(hn::ShiftRight<3>(entry), ranks.rows + i);
   }
-  if (i > 0) Prefetch(table, stack.words + i - kLaneCount);
+  const uint8_t* patterns = batch.patterns + first;
+  const uint8_t** entry_bytes = batch.entry_bytes + first;
+  for (int i = 0; i < count; ++i) {
+    entry_bytes[i] = view.view.tables[patterns[i]] + ranks.rows[i];
+    hwy::Prefetch(entry_bytes[i]);
+  }
 }
 
-// This is Cutoff::MaxHeuristic, across lanes.
-HWY_INLINE Words MaxHeuristic(const Cutoff& cutoff, Words depth) {
-  const auto [max_length, intercept, slope] = cutoff.speculation;
-  const Ints line = hn::ShiftRight<Speculation::kFractionBits>(
-      Signed(hn::Sub(All(intercept), hn::Mul(depth, All(slope)))));
-  return Unsigned(hn::Max(Signed(hn::Sub(All(cutoff.threshold), depth)),
-                          hn::Min(Signed(hn::Sub(All(max_length), depth)), line)));
+// Stage 3 reads each node's entry into the lowest bit of a byte. A set has at most nine regions, so
+// their entries lie within two bytes.
+inline HWY_NOINLINE void ReadEntries(const uint8_t* index, const Batch& batch,
+                                     uint8_t* HWY_RESTRICT entries) {
+  for (int i = 0; i < batch.count; ++i) {
+    uint16_t bits;
+    std::memcpy(&bits, batch.entry_bytes[i], sizeof(bits));
+    entries[i] = unsigned{bits} >> (batch.entry_bits[i] + index[batch.regions[i]]);
+  }
 }
 
-// Stage 5 reads the entry's bit, updates the summary, and chooses the nodes within the cutoff.
-inline void UpdateHeuristics(const KernelView& view, Cutoff cutoff, Batch batch, NodeStack& stack) {
-  uint32_t* summaries = batch.column(view.first_word);
-  const uint32_t* table = view.table;
-  for (int i = 0, vector = 0; i < batch.count; i += kLaneCount, ++vector) {
-    const Words word = Gather(table, Read(stack.words + i));
-    const Words bit = hn::Shr(word, Low(Read(stack.entries + i), 31));
-    const Words shift =
-        Low(hn::ShiftRight<KernelPattern::kResidueShift>(Read(stack.shapes + i)), 31);
-    Words summary = Read(summaries + i);
-    const Words residue = hn::Shr(summary, shift);
-    // Bit 0 of the distance always flips. Bit 1 flips going up from odd, or down from even.
-    const Words flips = Low(hn::Xor(bit, hn::ShiftRight<1>(residue)), 1);
-    const Words down = Low(hn::Xor(flips, residue), 1);
-    summary = hn::Xor(summary, hn::Shl(hn::Add(hn::Add(flips, flips), All(1)), shift));
-    summary = hn::Sub(hn::Add(summary, All(1 << ViewState::kHeuristicShift)),
-                      hn::ShiftLeft<ViewState::kHeuristicShift + 1>(down));
-    Write(summary, summaries + i);
+// Entry [column][p] has the lower bit of pattern p's residue, if that is in this column.
+alignas(16) constexpr auto kResidueBits = [] {
+  constexpr int kPerByte = NodeColumns::kResiduesPerByte;
+  std::array<std::array<uint8_t, kMaxPatterns>, kMaxPatterns / kPerByte> bits{};
+  for (int p = 0; p < kMaxPatterns; ++p) bits[p / kPerByte][p] = 1 << 2 * (p % kPerByte);
+  return bits;
+}();
 
-    const Words depth = Low(Read(batch.column(PackedNode::kLink) + i), PackedNode::kDepthMask);
-    const Words heuristic = hn::ShiftRight<ViewState::kHeuristicShift>(summary);
-    const Mask beyond = Less(MaxHeuristic(cutoff, depth), heuristic);
-    stack.chosen[vector] = LaneSet(hn::AndNot(beyond, InUse(batch, i)));
+// Stage 4 updates the residues and the cost. It packs the nodes that are still within the cutoff at
+// the places from `to` on, and returns where they end.
+inline HWY_NOINLINE int UpdateAndPrune(const KernelTask& task, const KernelView& view,
+                                       NodeStack& stack, int to) {
+  const Batch& batch = stack.batch;
+  const int count = batch.count;
+  alignas(64) uint8_t entries[Batch::kRoom];
+  ReadEntries(view.view.index.bytes(), batch, entries);
+  const int first_column = to == NodeStack::kBatchStart ? 0 : NodeColumns::kMove;
+  const int view_columns = NodeColumns::OfView(view.view.pattern_count());
+  for (int i = 0, node = NodeStack::kBatchStart; i < count; i += kByteCount, node += kByteCount) {
+    const ByteMask is_clear = IsZero(hn::And(Read(entries + i), AllBytes(1)));
+    const Bytes numbers = Read(batch.patterns + i);
+    Bytes rises = hn::Zero(kBytes);
+    for (int c = 1; c < view_columns; ++c) {
+      uint8_t* column = stack.column(view.first_column + c) + node;
+      const Bytes before = Read(column);
+      const Bytes low = Translate<kMaxPatterns>(kResidueBits[c - 1].data(), numbers);
+      const Bytes high = hn::Add(low, low);
+      // Bit 0 of the distance always flips, and bit 1 becomes the entry. One more than the distance
+      // has the XOR of its two bits there.
+      const Bytes entry = hn::IfThenZeroElse(is_clear, high);
+      const Bytes next_high = hn::Xor(before, hn::Add(hn::And(before, low), hn::And(before, low)));
+      rises = hn::Or(rises, hn::AndNot(hn::Xor(next_high, entry), high));
+      Write(hn::Or(hn::AndNot(high, hn::Xor(before, low)), entry), column);
+    }
+    uint8_t* costs = stack.column(view.first_column) + node;
+    const Bytes cost = hn::Add(Read(costs), hn::Min(rises, AllBytes(1)));
+    Write(cost, costs);
+    const ByteMask is_within = AtMost(cost, Read(stack.column(NodeColumns::kMaxCost) + node));
+    const Bytes moves = Read(stack.column(NodeColumns::kMove) + node);
+    const ByteMask has_moved = Less(moves, AllBytes(NodeColumns::kNoMove));
+    const uint64_t kept = ByteSet(hn::And(is_within, has_moved), count - i);
+    CopyColumns(BytePacking(kept), stack, first_column, task.columns, node, to);
+    to += std::popcount(kept);
   }
+  return to;
 }
 
 }  // namespace puzzle::idastar::HWY_NAMESPACE

@@ -3,7 +3,7 @@
 namespace puzzle::idastar {
 namespace {
 
-constexpr int kRoundsPerPoll = 32;  // They generate about 6,000 nodes, in about 0.1 ms.
+constexpr int kNodesPerPoll = 8'000;  // They take about 0.1 ms.
 
 // Borrows a stack, and reserves its memory meanwhile. A 4x4 takes less time to solve than a new
 // stack takes to fault in, so the process keeps up to host.threads() spares outside the budget.
@@ -38,10 +38,28 @@ class BorrowedStack {
 
 }  // namespace
 
+PatternTree::PatternTree(const PieceCells& board, const ViewStates& root, Automaton automaton,
+                         Direction direction, std::span<const Move> path)
+    : task_(board, root, automaton), root_{board, root}, direction_(direction) {
+  int first_blank = board.blank();
+  for (const Move move : path) first_blank -= board.size.Step(move);
+  // If the automaton refuses the path, the state allows no move, and the tree is empty.
+  Automaton::State& state = root_.state = automaton.Start(first_blank);
+  for (const Move move : path) state = (state & Bit(move)) != 0 ? automaton.Next(state, move) : 0;
+}
+
+PatternTree PatternTree::WithViews(const ViewStates& root) const {
+  PatternTree tree = *this;
+  tree.task_ = {root_.board, root, task_.automaton};
+  tree.root_.views = root;
+  return tree;
+}
+
 PatternTree::ScalarNode PatternTree::Follow(ScalarNode node, std::span<const Move> moves) const {
   for (const Move move : moves) {
     node.state = task_.automaton.Next(node.state, move);
-    for (ViewState& view : node.views) view.Slide(move);
+    const int tile = node.board.Slide(move);
+    for (ViewState& view : node.views) view.Update(node.board, tile);
   }
   return node;
 }
@@ -62,11 +80,15 @@ void PatternTree::Explore(const Moves& path, Iteration& iteration) const {
   BorrowedStack borrowed(iteration.host());
   NodeStack& stack = *borrowed;
   const ScalarNode start = Follow(root_, path);
-  stack.Reset(start.views, start.state, path.size());
-  while (stack.size > 0) {
+  const int depth = static_cast<int>(path.size());
+  if (start.Heuristic() > NodeStack::kMaxDepth - depth) return;
+  stack.Reset(start.board, start.views, start.state, depth);
+  while (!stack.empty()) {
     const Cutoff cutoff = iteration.cutoff().Within(NodeStack::kMaxDepth);
-    const KernelResult result = Expand(task_, cutoff, stack, kRoundsPerPoll);
-    if (result.goal) iteration.host().ReportSolution(stack.ExtendPath(path, *result.goal));
+    const KernelResult result = Expand(task_, cutoff, stack, kNodesPerPoll);
+    if (result.goal) {
+      iteration.host().ReportSolution(ToSolution(stack.ExtendPath(path, *result.goal)));
+    }
     if (!iteration.Poll(result.nodes, result.speculative_nodes)) return;
     borrowed.ReserveGrowth();
   }

@@ -26,6 +26,8 @@ class NodeForecast {
 struct Strategy {
   bool speculate = true;     // Look-ahead and probes seek solutions beyond the threshold.
   bool may_give_up = false;  // The search returns as soon as the time left cannot hold a proof.
+  // In a part of a proof, these moves have led to the position, as puzzle_problem.path says.
+  std::span<const Move> path;
   // If this is set, it is called between iterations, and may give the tree a better heuristic.
   std::function<void(int threshold, NodeForecast& forecast)> improve_tree;
 };

@@ -4,36 +4,33 @@
 
 #include "engines/api/problem.h"
 #include "engines/idastar/conflict_tree.h"
-#include "engines/idastar/pattern_tree.h"
+#include "engines/idastar/node_stack.h"
 #include "engines/idastar/solver.h"
 
 namespace puzzle::idastar {
 namespace {
 
-std::deque<Tier>& TiersOf(const puzzle_problem& problem) {
-  return TiersFor(SizeOf(problem), static_cast<int>(problem.blank_home));
-}
+std::deque<Tier>& TiersOf(const puzzle_problem& problem) { return TiersFor(SizeOf(problem)); }
 
 // Guesses the seconds that Solve takes on one thread, or returns 0 if it only has to read a table.
 double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) try {
-  // Each move of the linear-conflict distance multiplies the nodes by a growth factor. These are
-  // rough fits, by a tool that is not in the repository. Boards lie within about 30 times of them.
-  constexpr double kGrowthWithoutTables = 1.45, kGrowthTo16Cells = 1.26, kGrowthTo25Cells = 1.31;
+  // Each move of the linear-conflict distance multiplies the nodes by about this.
+  constexpr double kGrowthWithoutTables = 1.45;
   constexpr double kSetUpSeconds = 1e-5, kSlowdownOfQuickTier = 15;
   const Position position = PositionOf(*problem);
   std::deque<Tier>& tiers = TiersOf(*problem);
   if (position.size.height == 1) return kSetUpSeconds;
-  const bool has_strong = !tiers.empty() && tiers.back().Get(Host(host), PUZZLE_TABLE_PEEK);
+  const bool has_strong =
+      !tiers.empty() && tiers.back().Get(Host(host), problem->blank_home, PUZZLE_TABLE_PEEK);
   if (has_strong && tiers.back().IsExact()) return 0;
 
   const int moves = LinearConflictDistance(position);
   const double without_tables =
       kSetUpSeconds + ConflictTree::kSecondsPerNode * std::pow(kGrowthWithoutTables, moves);
   if (tiers.empty()) return without_tables;
-  const double growth = position.size.cells() <= 16 ? kGrowthTo16Cells : kGrowthTo25Cells;
-  const double with_strong = kSetUpSeconds + PatternTree::kSecondsPerNode * std::pow(growth, moves);
+  const double with_strong = kSetUpSeconds + SecondsWithStrongTier(position.size, moves);
   if (has_strong) return with_strong;
-  const double to_build_quick = tiers.front().acquisition().seconds_to_build();
+  const double to_build_quick = tiers.front().acquisition(position.blank_home).seconds_to_build();
   return std::min(without_tables, to_build_quick + kSlowdownOfQuickTier * with_strong);
 } catch (const std::exception&) {
   return HUGE_VAL;
@@ -42,7 +39,7 @@ double OnEstimate(const puzzle_problem* problem, const puzzle_host* host) try {
 puzzle_status OnSolve(const puzzle_problem* problem, const puzzle_host* host) {
   const puzzle_status status = Guarded(host, [&] {
     Solve(PositionOf(*problem), TiersOf(*problem), Host(host),
-          {.may_give_up = (problem->flags & PUZZLE_MAY_GIVE_UP) != 0});
+          {.may_give_up = (problem->flags & PUZZLE_MAY_GIVE_UP) != 0, .path = PathOf(*problem)});
   });
   if (status != PUZZLE_OUT_OF_MEMORY || host->threads == 1) return status;
   // The host has set aside the memory for one thread, so the search resumes with only one.
@@ -59,9 +56,9 @@ puzzle_status OnDistances(const puzzle_problem* problem, const puzzle_host* host
   return Guarded(host, [&] {
     std::deque<Tier>& tiers = TiersOf(*problem);
     if (tiers.empty() || !tiers.back().IsExact()) return;
-    const auto tables = tiers.back().Get(Host(host), PUZZLE_TABLE_PEEK);
+    const auto tables = tiers.back().Get(Host(host), problem->blank_home, PUZZLE_TABLE_PEEK);
     if (!tables) return;
-    ReadDistances(PositionOf(*problem), tables->views.front().table,
+    ReadDistances(PieceCells(PositionOf(*problem)), tables->views.front(),
                   {reinterpret_cast<const Move*>(moves), count}, distances);
   });
 }
@@ -70,7 +67,8 @@ puzzle_status OnDistances(const puzzle_problem* problem, const puzzle_host* host
 puzzle_status OnPrepare(const puzzle_problem* problem, const puzzle_host* host) {
   return Guarded(host, [&] {
     for (Tier& tier : TiersOf(*problem)) {
-      if (!tier.Prepare(Host(host)) && Host(host).Poll()) throw std::bad_alloc();
+      if (!tier.Prepare(Host(host), problem->blank_home) && Host(host).Poll())
+        throw std::bad_alloc();
     }
   });
 }
@@ -91,7 +89,7 @@ const puzzle_engine puzzle_engine_entry = {
     .abi_version = PUZZLE_ABI_VERSION,
     .struct_size = sizeof(puzzle_engine),
     .name = "idastar",
-    .description = "IDA* with pattern tables up to 25 cells, and with linear conflicts beyond",
+    .description = "IDA* with pattern tables up to 64 cells, and with linear conflicts beyond",
     .capabilities = PUZZLE_PROVES_SHORTEST,
     .max_cells = puzzle::kMaxSide * puzzle::kMaxSide,
     .estimate = puzzle::idastar::OnEstimate,

@@ -6,13 +6,14 @@
 
 namespace puzzle::idastar {
 
-// Raises the host's lower bound and reports solutions, until the bounds meet, `poll` is false or
-// the planner gives up. Throws std::bad_alloc.
+// Raises the host's lower bound and reports solutions, until the bounds meet, `poll` is false, the
+// tree can go no deeper or the planner gives up. Throws std::bad_alloc.
 inline void Prove(const Tree& tree, Host host, const PollFunction& poll, const Strategy& strategy) {
   IterationPlanner planner(tree, host, poll, strategy);
   host.ReportLowerBound(tree.Heuristic());
   while (BoundsAreOpen(host) && poll(0)) {
     const int threshold = host.LowerBound();
+    if (threshold > tree.MaxThreshold()) return;
     // A plan can add nodes to the iteration or make it stop early, but cannot make it skip a node.
     const std::optional<IterationPlan> plan = planner.Plan(threshold);
     if (!plan) return;

@@ -5,117 +5,99 @@
 namespace puzzle::idastar {
 namespace {
 
-using patterns::DistanceWalk, patterns::Placement;
-using CellOfEachPiece = std::array<uint8_t, patterns::kMaxTableCells>;
+using patterns::CellSet, patterns::DistanceWalk, patterns::Placement;
 
-CellOfEachPiece FindPieces(const Position& position, Symmetry symmetry) {
-  const Size size = position.size;
-  CellOfEachPiece image;
-  for (int cell = 0; cell < size.cells(); ++cell) image[cell] = symmetry.Apply(size, cell);
-  CellOfEachPiece cells{};
-  for (int cell = 0; cell < size.cells(); ++cell) cells[image[position.cells[cell]]] = image[cell];
-  return cells;
-}
-
-Placement Place(const Pattern& pattern, const CellOfEachPiece& cells) {
-  Placement placement;
-  for (int tile = 0; tile < pattern.tiles; ++tile) {
-    placement.Put(tile, cells[pattern.home.cell(tile)]);
-  }
-  return placement;
-}
-
-uint32_t Pack(const Placement& placement, int slot_bits) {
-  uint32_t word = 0;
-  for (int tile = 0; tile < 32 / slot_bits; ++tile) {
-    word |= (placement.cell(tile) & ((1u << slot_bits) - 1)) << slot_bits * tile;
-  }
-  return word;
+DistanceWalk StartWalk(const PieceCells& board, const View& view, int p) {
+  const MirroredPattern& pattern = view.layout->patterns[p];
+  return {view.Table(p), pattern.Place(board), pattern.image[board.blank()]};
 }
 
 }  // namespace
 
-void ViewState::Slide(Move move) {
-  const int bits = SlotBits(view.size());
-  const int old_blank = summary % (1 << kResidueShift);
-  const int blank = old_blank + view.size().Step(view.symmetry.Apply(move));
-  summary += blank - old_blank;
-  for (size_t p = 0; p < view.patterns().size(); ++p) {
-    const Pattern& pattern = view.patterns()[p];
-    Placement placement;
-    for (int tile = 0; tile < pattern.tiles; ++tile) {
-      const int cell = (placements[p] >> bits * tile) % (1 << bits);
-      placement.Put(tile, cell == blank ? old_blank : cell);
-    }
-    if ((placement.occupied() & patterns::Only(old_blank)) == 0) continue;  // No tile of it moved.
-    placements[p] = Pack(placement, bits);
+PieceCells::PieceCells(const Position& position)
+    : size(position.size), blank_home(position.blank_home) {
+  for (int cell = 0; cell < size.cells(); ++cell) cells[position.cells[cell]] = cell;
+}
 
-    // The distance has changed by one, and only one of the two candidates has this bit 1.
-    const int bit = view.table.Read(view.table.Locate(pattern, placement, blank));
-    const int shift = kResidueShift + 2 * p;
-    const int residue = summary >> shift & 3;
-    const int change = ((residue + 1) & 3) >> 1 == bit ? 1 : -1;
-    summary ^= (residue ^ ((residue + change) & 3)) << shift;
-    summary += change * (1 << kHeuristicShift);
+int PieceCells::Slide(Move move) {
+  const auto tile = std::ranges::find(cells, blank() + size.Step(move));
+  std::swap(*tile, cells[blank_home]);
+  return static_cast<int>(tile - cells.begin());
+}
+
+Placement MirroredPattern::Place(const PieceCells& board) const {
+  Placement placement;
+  for (int tile = 0; tile < tiles; ++tile) {
+    placement.Put(tile, image[board.cells[pieces[tile]]]);
+  }
+  return placement;
+}
+
+ViewLayout::ViewLayout(const patterns::Partition& partition,
+                       absl::FunctionRef<const Pattern&(const patterns::PatternShape&)> find) {
+  const Size size = partition.size();
+  for (const CellSet homes : partition.patterns()) {
+    const auto [shape, symmetry] =
+        patterns::PatternShape::Least(size, homes, partition.blank_home());
+    MirroredPattern mirrored{.pattern = &find(shape), .tiles = std::popcount(homes)};
+    symmetry.ForEachCell(size, [&](int cell, int image) { mirrored.image[cell] = image; });
+    for (int tile = 0; tile < mirrored.tiles; ++tile) {
+      const int piece = symmetry.Inverse().Apply(size, mirrored.pattern->home().cell(tile));
+      mirrored.pieces[tile] = piece;
+      pattern_of[piece] = patterns.size();
+    }
+    patterns.push_back(mirrored);
   }
 }
 
-ViewStates LookUp(const Position& position, std::span<const View> views) {
-  ViewStates states;
-  absl::InlinedVector<DistanceWalk, 2 * kMaxPatterns> walks;
+void ViewState::Update(const PieceCells& board, int tile) {
+  const int p = view.layout->pattern_of[tile];
+  const MirroredPattern& pattern = view.layout->patterns[p];
+  const int distance =
+      view.Table(p).DistanceAfter(distances[p], pattern.Place(board), pattern.image[board.blank()]);
+  heuristic += distance - std::exchange(distances[p], distance);
+}
+
+ViewStates LookUp(const PieceCells& board, std::span<const View> views) {
+  absl::InlinedVector<DistanceWalk, kMaxPatterns> walks;
   for (const View& view : views) {
-    const CellOfEachPiece cells = FindPieces(position, view.symmetry);
-    ViewState& state = states.emplace_back(ViewState{view, cells[position.blank_home]});
-    for (size_t p = 0; p < view.patterns().size(); ++p) {
-      const Placement placement = Place(view.patterns()[p], cells);
-      state.placements[p] = Pack(placement, ViewState::SlotBits(position.size));
-      walks.emplace_back(view.table, view.patterns()[p], placement, cells[position.blank_home]);
-    }
+    for (int p = 0; p < view.pattern_count(); ++p) walks.push_back(StartWalk(board, view, p));
   }
   patterns::FinishWalks(walks);
+  ViewStates states;
   const DistanceWalk* walk = walks.data();
-  for (ViewState& state : states) {
-    for (size_t p = 0; p < state.view.patterns().size(); ++p) {
-      const uint32_t distance = walk++->moves();
-      state.summary += distance << ViewState::kHeuristicShift |
-                       distance % 4 << (ViewState::kResidueShift + 2 * p);
+  for (const View& view : views) {
+    ViewState& state = states.emplace_back(ViewState{view});
+    for (int p = 0; p < view.pattern_count(); ++p) {
+      state.heuristic += state.distances[p] = walk++->moves();
     }
   }
   return states;
 }
 
-void ReadDistances(const Position& position, const patterns::PatternTable& table,
-                   std::span<const Move> moves, uint32_t* distances) {
-  const Pattern& pattern = table.layout->patterns().front();
-  const CellOfEachPiece cells = FindPieces(position, {});
-  Placement placement = Place(pattern, cells);
-  int blank = cells[position.blank_home];
-  DistanceWalk walk(table, pattern, placement, blank);
-  patterns::FinishWalks({&walk, 1});
-  uint32_t distance = *distances = walk.moves();
-  CellOfEachPiece tile_in{};
-  for (int tile = 0; tile < pattern.tiles; ++tile) tile_in[placement.cell(tile)] = tile;
+void ReadDistances(PieceCells board, const View& view, std::span<const Move> moves,
+                   uint32_t* distances) {
+  ViewState state = LookUp(board, {&view, 1}).front();
+  *distances = state.heuristic;
   for (const Move move : moves) {
-    const int from = position.size.Neighbor(blank, move);
-    placement.Put(tile_in[blank] = tile_in[from], blank);
-    blank = from;
-    // An entry is bit 1 of the distance, in which one more and one less always differ.
-    const uint32_t bit = table.Read(table.Locate(pattern, placement, blank));
-    *++distances = distance = bit == ((distance + 1) >> 1 & 1) ? distance + 1 : distance - 1;
+    state.Update(board, board.Slide(move));
+    *++distances = state.heuristic;
   }
 }
 
-Moves ReadSolution(const Position& position, const patterns::PatternTable& table) {
+Moves ReadSolution(const PieceCells& board, const View& view) {
   constexpr int kHardest4x2 = 36;
-  const Pattern& pattern = table.layout->patterns().front();
-  const CellOfEachPiece cells = FindPieces(position, {});
-  int blank = cells[position.blank_home];
+  const CellBytes& image = view.layout->patterns.front().image;
+  CellBytes original;
+  for (int cell = 0; cell < board.size.cells(); ++cell) original[image[cell]] = cell;
+  int blank = board.blank();
   Moves moves;
   moves.reserve(kHardest4x2);
-  for (DistanceWalk walk(table, pattern, Place(pattern, cells), blank); !walk.done();) {
+  for (DistanceWalk walk = StartWalk(board, view, 0); !walk.done();) {
     if (!walk.Step()) continue;
     // The four moves are in the order of their steps: -width, -1, 1, width.
-    const int step = walk.blank() - std::exchange(blank, walk.blank());
+    const int next = original[walk.blank()];
+    const int step = next - std::exchange(blank, next);
     moves.push_back(static_cast<Move>((step >= -1) + (step >= 1) + (step > 1)));
   }
   return moves;

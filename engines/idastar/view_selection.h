@@ -1,28 +1,29 @@
-// Chooses the views for one board. Good partitions differ severalfold on a board, and none is best
-// on all. So before a long iteration, views are chosen by their node counts on a shallow one.
+// Chooses the direction and the views for one board. A search from the goal to the board may take a
+// hundredth of the nodes of the search the other way, or a hundred times as many. Good views differ
+// severalfold on a board, and none is best on all. So before a long iteration, both are chosen by
+// their node counts on a shallow one.
 #pragma once
 
+#include "engines/idastar/catalog.h"
 #include "engines/idastar/pattern_tree.h"
 #include "engines/idastar/planner.h"
 
 namespace puzzle::idastar {
 
-// It is not thread-safe. The position, the poll function and the tables must outlive it.
+// It is not thread-safe. Its arguments must outlive it.
 class ViewSelection {
  public:
-  // Starts with the first two of `views`, of which there must be at least one.
-  ViewSelection(const Position& position, std::span<const View> views, Automaton automaton,
-                Host host, const PollFunction& poll);
+  // Starts forward, with the views of `tables`, which came from `tier`. With a `path`, as in
+  // Strategy, it stays forward.
+  ViewSelection(const Position& position, Tier& tier, const TierTables& tables, Host host,
+                const PollFunction& poll, std::span<const Move> path = {});
 
-  // Returns the tree with the views chosen so far. Run changes it in place.
+  // Returns the tree that has been chosen so far. Run changes it in place.
   const PatternTree& tree() const { return tree_; }
 
-  // Returns whether an iteration of this many nodes is worth a new selection.
-  bool IsDue(double nodes) const;
-
-  // Picks up to kMaxViews of `views` by greedy forward selection, in a small part of the time that
-  // the iteration will take, and corrects the forecast. The choice depends on node counts alone.
-  void Run(std::span<const View> views, int threshold, NodeForecast& forecast);
+  // Chooses anew if the iteration at `threshold` is worth that, in a small part of the time that it
+  // will take, and corrects the forecast. The choice depends on node counts alone.
+  void Run(int threshold, NodeForecast& forecast);
 
  private:
   struct Candidate {
@@ -32,13 +33,23 @@ class ViewSelection {
   };
 
   uint64_t CountNodes(const PatternTree& tree, int threshold, uint64_t max_nodes) const;
-  void Rank(std::vector<Candidate>& candidates, const ViewStates& chosen, int threshold) const;
+  void Rank(const PatternTree& tree, std::vector<Candidate>& candidates, const ViewStates& chosen,
+            int threshold) const;
+  PatternTree WithBestViews(const PatternTree& tree, const Views& views, int threshold) const;
+  std::optional<PatternTree> Reselect(const PatternTree& tree, int threshold,
+                                      const NodeForecast& forecast) const;
+  bool HasRival(double nodes);
 
   const Position& position_;
-  Host host_;
+  Tier& tier_;
+  const TierTables& tables_;
+  const Host host_;
   const PollFunction& poll_;
   PatternTree tree_;
-  double nodes_at_last_run_ = 0;
+  std::optional<PatternTree> rival_;  // This is the best tree in the other direction.
+  // The next run, and the rival's next trial, wait for an iteration of this many nodes.
+  double run_due_;
+  double rival_due_;
 };
 
 }  // namespace puzzle::idastar

@@ -42,6 +42,17 @@ HWY_INLINE Words Gather(const uint32_t* table, Words indices) {
   return hn::GatherIndex(kLanes, table, Signed(indices));
 }
 
+// Returns table[index] in each lane whose index is below `size`. The table must fill whole vectors.
+HWY_INLINE Words Translate(const uint32_t* table, int size, Words index) {
+  const auto lane = hn::IndicesFromVec(kLanes, Low(index, kLaneCount - 1));
+  Words found = hn::TableLookupLanes(Read(table), lane);
+  for (int first = kLaneCount; first < size; first += kLaneCount) {
+    found = hn::IfThenElse(Less(index, All(first)), found,
+                           hn::TableLookupLanes(Read(table + first), lane));
+  }
+  return found;
+}
+
 // Starts to fetch the words of `table` at a vector of indices.
 HWY_INLINE void Prefetch(const uint32_t* table, const uint32_t* indices) {
   for (int lane = 0; lane < kLaneCount; ++lane) hwy::Prefetch(table + indices[lane]);

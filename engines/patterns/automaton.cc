@@ -10,7 +10,7 @@
 namespace puzzle::patterns {
 namespace {
 
-constexpr size_t kFirstRow = 32;  // The rows start on the cache line after the initial states.
+constexpr size_t kFirstRow = kMaxTableCells;  // The rows follow the initial states.
 constexpr int kRefused = -1;
 constexpr int kUnset = -2;
 

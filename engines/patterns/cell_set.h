@@ -9,7 +9,7 @@
 
 namespace puzzle::patterns {
 
-inline constexpr int kMaxTableCells = 25;
+inline constexpr int kMaxTableCells = 64;
 
 // A build calls this at each step of a loop. It polls often enough for steps of 0.5 microseconds.
 inline bool GoesOn(Host host, size_t step) {
@@ -18,15 +18,33 @@ inline bool GoesOn(Host host, size_t step) {
 }
 
 // Bit c stands for cell c.
-using CellSet = uint32_t;
+using CellSet = uint64_t;
 
 constexpr CellSet Only(int cell) { return CellSet{1} << cell; }
 constexpr int FirstCell(CellSet cells) { return std::countr_zero(cells); }
+constexpr CellSet AllCells(Size size) { return ~CellSet{0} >> (kMaxTableCells - size.cells()); }
+
+// Returns where `cells` land. `symmetry` must keep the size.
+constexpr CellSet Mirrored(Size size, CellSet cells, Symmetry symmetry) {
+  CellSet image = 0;
+  for (; cells != 0; cells &= cells - 1) image |= Only(symmetry.Apply(size, FirstCell(cells)));
+  return image;
+}
+
+// Returns the rows joined by '-', with sign(cell) for each cell.
+std::string Draw(Size size, const auto& sign) {
+  std::string drawing;
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    if (cell > 0 && size.Column(cell) == 0) drawing += '-';
+    drawing += sign(cell);
+  }
+  return drawing;
+}
 
 // Says which cells touch, on a board of up to kMaxTableCells cells. It is immutable.
 class Adjacency {
  public:
-  explicit Adjacency(Size size) : width_(size.width), all_(Only(size.cells()) - 1) {
+  explicit Adjacency(Size size) : width_(size.width), all_(AllCells(size)) {
     for (int cell = 0; cell < size.cells(); ++cell) {
       if (size.Column(cell) > 0) has_left_ |= Only(cell);
       if ((size.Row(cell) + size.Column(cell)) % 2 == 1) dark_ |= Only(cell);

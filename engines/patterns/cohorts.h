@@ -10,64 +10,25 @@
 // with the same number of cells in each row are adjacent, so a sideways move changes it little.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <optional>
+#include <absl/functional/function_ref.h>
 
-#include "engines/patterns/cell_set.h"
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "engines/patterns/placement.h"
 
 namespace puzzle::patterns {
 
-// Calls visit(occupied, region) for each cohort of `tiles` tiles in order, while it returns true.
-void ForEachCohort(Size size, int tiles, const std::function<bool(CellSet, CellSet)>& visit);
+// Calls `visit` for each set of `tiles` cells in order, with its regions in the order of their
+// cohorts, which is the largest first. It stops when `visit` returns false.
+void ForEachSet(Size size, int tiles,
+                absl::FunctionRef<bool(CellSet occupied, std::span<const CellSet> regions)> visit);
 
-// Takes some milliseconds for 6 tiles on 5x5, but remembers its answers. It is thread-safe. If it
-// is given a host, it polls, and returns 0 if it is stopped.
+// Takes about 30 ns for each cohort, but remembers its answers. It is thread-safe. If it is given a
+// host, it polls, and returns 0 if it is stopped.
 uint32_t CountCohorts(Size size, int tiles, std::optional<Host> host = std::nullopt);
-
-// Reads the table that finds a cohort's number with one random read.
-//
-// Each set of cells has a row of entries, one for every four cells. An entry holds the set's first
-// cohort above kRegionBits, and below them the region of each of its four cells, in 3 bits. Up to
-// kMaxDirectCells the set itself is the number of its row. On larger boards, the row starts at the
-// sum of two words: one indexed by the set's low kLowCells bits, and one by its other bits.
-class CohortIndex {
- public:
-  static constexpr int kMaxDirectCells = 16;
-  static constexpr int kRegionBits = 12;
-  static constexpr int kDirectRowWords = 4;
-  static constexpr int kRankedRowWords = 8;
-  static constexpr int kLowCells = 13;
-  static constexpr int kHighStart = 1 << kLowCells;
-  static constexpr int kRankedStart = kHighStart + (1 << (kMaxTableCells - kLowCells));
-
-  static constexpr bool IsDirect(Size size) { return size.cells() <= kMaxDirectCells; }
-
-  // Returns the length of a table for patterns of up to `max_tiles`.
-  static size_t Words(Size size, int max_tiles);
-  // Writes the table into that many zeroed words.
-  static void Fill(Size size, int max_tiles, Host host, uint32_t* words);
-
-  // `words` must outlive the index.
-  CohortIndex(Size size, const uint32_t* words) : direct_(IsDirect(size)), words_(words) {}
-
-  const uint32_t* words() const { return words_; }
-
-  // `blank` must not be in `occupied`.
-  uint32_t Find(CellSet occupied, unsigned blank) const {
-    const uint32_t entry = words_[RowStart(occupied) + blank / 4];
-    return (entry >> kRegionBits) + (entry >> blank % 4 * 3 & 7);
-  }
-
- private:
-  uint32_t RowStart(CellSet occupied) const {
-    if (direct_) return occupied * kDirectRowWords;
-    return words_[occupied % kHighStart] + words_[kHighStart + (occupied >> kLowCells)];
-  }
-
-  bool direct_ = true;
-  const uint32_t* words_ = nullptr;
-};
 
 // Returns the number of ways to choose `count` of `cells` cells.
 constexpr size_t CountCellSets(int cells, int count) {
@@ -75,5 +36,65 @@ constexpr size_t CountCellSets(int cells, int count) {
   for (int i = 0; i < count; ++i) ways = ways * (cells - i) / (i + 1);
   return ways;
 }
+
+// A set of the cells a < b < c has the rank C(a, 1) + C(b, 2) + C(c, 3) in the combinatorial number
+// system. Entry [place][cell] is the term of a cell that has `place` others before it.
+inline constexpr auto kRankTerms = [] {
+  std::array<std::array<uint32_t, kMaxTableCells + 1>, kMaxPatternTiles> terms{};
+  for (int place = 0; place < kMaxPatternTiles; ++place) {
+    for (int cell = 0; cell <= kMaxTableCells; ++cell) {
+      terms[place][cell] = CountCellSets(cell, place + 1);
+    }
+  }
+  return terms;
+}();
+
+// Reads the table that finds a cohort's number, for sets of up to `max_tiles` cells.
+//
+// Each set has an entry, which holds its first cohort and points to its region map. That map has a
+// byte for each cell, with the number of the cell's region. Many sets share a map: about 3,300 maps
+// serve the 177,100 sets of six cells on 5x5. So the index is small enough for the processor's
+// cache.
+class CohortIndex {
+ public:
+  struct Entry {
+    uint32_t first_cohort;
+    uint32_t region_map;  // The map starts at this byte of the table.
+  };
+
+  static size_t Bytes(Size size, int max_tiles);
+  // Writes the table into that many zeroed bytes. Throws std::bad_alloc.
+  static void Fill(Size size, int max_tiles, Host host, uint8_t* bytes);
+
+  // `bytes` must outlive the index.
+  CohortIndex(Size size, int max_tiles, const uint8_t* bytes)
+      : cells_(size.cells()), max_tiles_(max_tiles), bytes_(bytes) {}
+
+  int max_tiles() const { return max_tiles_; }
+
+  // Returns the number of a set's entry. That is its rank once the number of cells has been added
+  // to it in place of each missing tile, so smaller sets follow larger ones.
+  uint32_t SetNumber(CellSet occupied) const {
+    uint32_t number = 0;
+    for (int place = 0; place < max_tiles_; ++place, occupied &= occupied - 1) {
+      number += kRankTerms[place][occupied == 0 ? cells_ : FirstCell(occupied)];
+    }
+    return number;
+  }
+
+  // `blank` must not be in `occupied`.
+  uint32_t Find(CellSet occupied, int blank) const {
+    const Entry& entry = entries()[SetNumber(occupied)];
+    return entry.first_cohort + bytes_[entry.region_map + blank];
+  }
+
+  const Entry* entries() const { return reinterpret_cast<const Entry*>(bytes_); }
+  const uint8_t* bytes() const { return bytes_; }
+
+ private:
+  int cells_;
+  int max_tiles_;
+  const uint8_t* bytes_;
+};
 
 }  // namespace puzzle::patterns

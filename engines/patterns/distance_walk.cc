@@ -10,19 +10,18 @@ constexpr int kMaxPatternDistance = 500;
 
 }  // namespace
 
-DistanceWalk::DistanceWalk(const PatternTable& table, const Pattern& pattern,
-                           const Placement& placement, int blank)
-    : table_(&table), pattern_(&pattern), placement_(placement), blank_(blank) {
+DistanceWalk::DistanceWalk(const PatternTable& table, const Placement& placement, int blank)
+    : table_(table), placement_(placement), blank_(blank) {
   Fetch(placement_, blank_);
 }
 
 bool DistanceWalk::Step() {
-  const int bit = table_->Read(entry_);
+  const int bit = table_.Read(entry_);
   if (residue_ < 0) {
     // Each move takes one tile to a cell of the other colour, so colours give the distance's bit 0.
-    const CellSet dark = table_->layout->adjacency().dark();
-    const CellSet changed = (placement_.occupied() ^ pattern_->home.occupied()) & dark;
-    residue_ = 2 * bit + __builtin_parity(changed);
+    const CellSet dark = table_.pattern->adjacency().dark();
+    const CellSet changed = (placement_.occupied() ^ table_.pattern->home().occupied()) & dark;
+    residue_ = 2 * bit + __builtin_parityll(changed);
     ListMoves();
     return false;
   }
@@ -40,16 +39,18 @@ bool DistanceWalk::Step() {
 }
 
 void DistanceWalk::ListMoves() {
-  const TableLayout& layout = *table_->layout;
-  region_ = layout.adjacency().Region(placement_.occupied(), blank_);
-  done_ = placement_ == pattern_->home && (region_ & Only(layout.blank_home())) != 0;
+  const Pattern& pattern = *table_.pattern;
+  region_ = pattern.adjacency().Region(placement_.occupied(), blank_);
+  done_ = placement_ == pattern.home() && (region_ & Only(pattern.blank_home())) != 0;
   if (done_) return;
-  const CellSet movable = layout.adjacency().Around(region_);
+  const CellSet movable = pattern.adjacency().Around(region_);
   untried_ = 0;
-  for (int tile = 0; tile < pattern_->tiles; ++tile) {
+  for (int tile = 0; tile < pattern.tiles(); ++tile) {
     const int cell = placement_.cell(tile);
-    const bool can_approach = (layout.Toward(pattern_->home.cell(tile), cell) & region_) != 0;
-    untried_ |= (uint32_t{can_approach} | (movable >> cell & 1) << kMaxPatternTiles) << tile;
+    const bool can_approach = (pattern.Toward(tile, cell) & region_) != 0;
+    untried_ |=
+        (uint32_t{can_approach} | static_cast<uint32_t>(movable >> cell & 1) << kMaxPatternTiles)
+        << tile;
   }
   targets_ = 0;
   ProposeMove();
@@ -57,7 +58,7 @@ void DistanceWalk::ListMoves() {
 
 // Moves toward a tile's home are tried first, because most of them lower the distance.
 void DistanceWalk::ProposeMove() {
-  const TableLayout& layout = *table_->layout;
+  const Pattern& pattern = *table_.pattern;
   while (targets_ == 0) {
     if (untried_ == 0 || moves_ > kMaxPatternDistance) {
       throw std::runtime_error("a pattern table is wrong");
@@ -66,8 +67,8 @@ void DistanceWalk::ProposeMove() {
     untried_ &= untried_ - 1;
     tile_ = choice % kMaxPatternTiles;
     const int cell = placement_.cell(tile_);
-    const CellSet toward = layout.Toward(pattern_->home.cell(tile_), cell);
-    const CellSet away = layout.adjacency().Around(Only(cell)) & ~toward;
+    const CellSet toward = pattern.Toward(tile_, cell);
+    const CellSet away = pattern.adjacency().Around(Only(cell)) & ~toward;
     targets_ = (choice < kMaxPatternTiles ? toward : away) & region_;
   }
   proposal_ = placement_;
@@ -77,8 +78,8 @@ void DistanceWalk::ProposeMove() {
 }
 
 void DistanceWalk::Fetch(const Placement& placement, int blank) {
-  entry_ = table_->Locate(*pattern_, placement, blank);
-  __builtin_prefetch(table_->words + entry_ / 32);
+  entry_ = table_.Locate(placement, blank);
+  __builtin_prefetch(table_.bytes + entry_ / 8);
 }
 
 void FinishWalks(std::span<DistanceWalk> walks) {

@@ -9,12 +9,11 @@
 namespace puzzle::patterns {
 
 // Walks one pattern home. It reads one entry in each step, so that several walks can wait for
-// memory together. It is not thread-safe. The table and the pattern must outlive it.
+// memory together. It is not thread-safe. What the table points to must outlive it.
 class DistanceWalk {
  public:
   // The tiles must be able to get home, as they can on any solvable board.
-  DistanceWalk(const PatternTable& table, const Pattern& pattern, const Placement& placement,
-               int blank);
+  DistanceWalk(const PatternTable& table, const Placement& placement, int blank);
 
   bool done() const { return done_; }
   // Returns the moves made so far, which are the pattern's distance once the walk is done.
@@ -31,8 +30,7 @@ class DistanceWalk {
   void ProposeMove();
   void Fetch(const Placement& placement, int blank);
 
-  const PatternTable* table_;
-  const Pattern* pattern_;
+  PatternTable table_;
   Placement placement_;
   int blank_;
   int moves_ = 0;

@@ -1,18 +1,15 @@
 #include "engines/patterns/duplicates.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/numeric/int128.h>
 
 #include <atomic>
+#include <numeric>
 
 namespace puzzle::patterns {
 namespace {
 
-constexpr int kCellBits = 5;
-
-// What a string does to a board. For each cell, it holds the cell where that piece began, XOR the
-// blank's first cell. The blank is therefore 0.
-using Effect = absl::uint128;
+// What a string does to a board: for each cell, the cell where that piece began.
+using Effect = std::array<uint8_t, kMaxTableCells>;
 
 struct OpenString {
   Effect effect;
@@ -21,26 +18,30 @@ struct OpenString {
   uint8_t blank;
 };
 
-OpenString Extend(const OpenString& string, Move move, int to) {
-  const Effect tile = string.effect >> kCellBits * to & ((1 << kCellBits) - 1);
-  return {string.effect ^ tile << kCellBits * to ^ tile << kCellBits * string.blank,
-          string.moves << 2 | static_cast<uint64_t>(move), static_cast<uint8_t>(string.length + 1),
-          static_cast<uint8_t>(to)};
+OpenString Extend(OpenString string, Move move, uint8_t to) {
+  std::swap(string.effect[to], string.effect[std::exchange(string.blank, to)]);
+  string.moves = string.moves << 2 | static_cast<uint64_t>(move);
+  ++string.length;
+  return string;
 }
+
+// Hashes and compares strings by their effects.
+struct ByEffect {
+  size_t operator()(const OpenString* string) const { return absl::HashOf(string->effect); }
+  bool operator()(const OpenString* a, const OpenString* b) const { return a->effect == b->effect; }
+};
 
 // Returns, in order, the duplicates from `start` that do not begin with a shorter duplicate.
 // Breadth-first search meets the strings in order, so it keeps the first with each effect.
 BudgetVector<MoveString> DuplicatesFrom(Size size, uint8_t start, size_t max_strings, Host host) {
   const size_t capacity = max_strings + kMoves.size();
-  absl::flat_hash_set<Effect, absl::Hash<Effect>, std::equal_to<>, BudgetAllocator<Effect>> seen(
-      BucketsFor(capacity), host);
+  absl::flat_hash_set<const OpenString*, ByEffect, ByEffect, BudgetAllocator<const OpenString*>>
+      seen(BucketsFor(capacity), host);
   BudgetVector<OpenString> queue(host);
-  queue.reserve(capacity);
+  queue.reserve(capacity);  // It never grows, so its strings stay where they are.
   OpenString& empty = queue.emplace_back(OpenString{.blank = start});
-  for (int cell = 0; cell < size.cells(); ++cell) {
-    empty.effect |= Effect(cell ^ start) << kCellBits * cell;
-  }
-  seen.insert(empty.effect);
+  std::iota(empty.effect.begin(), empty.effect.end(), 0);
+  seen.insert(&empty);
 
   BudgetVector<MoveString> duplicates(host);
   for (size_t i = 0; i < queue.size() && queue.size() <= max_strings && GoesOn(host, i); ++i) {
@@ -52,12 +53,10 @@ BudgetVector<MoveString> DuplicatesFrom(Size size, uint8_t start, size_t max_str
       const bool undoes =
           string.length > 1 && Opposite(move) == static_cast<Move>(string.moves & 3);
       if (to < 0 || undoes) continue;
-      const OpenString next = Extend(string, move, to);
-      if (seen.insert(next.effect).second) {
-        queue.push_back(next);
-      } else {
-        duplicates.push_back({next.length, start, next.moves});
-      }
+      const OpenString& next = queue.emplace_back(Extend(string, move, to));
+      if (seen.insert(&next).second) continue;
+      duplicates.push_back({next.length, start, next.moves});
+      queue.pop_back();
     }
   }
   return duplicates;

@@ -25,7 +25,7 @@ struct MoveString {
 // every board. The first in order of a board's shortest solutions therefore contains none.
 //
 // Returns, in order, the duplicates that contain no other, among about the first `strings_per_cell`
-// strings from each cell. Throws std::bad_alloc if the host refuses about 70 bytes for each of
+// strings from each cell. Throws std::bad_alloc if the host refuses about 100 bytes for each of
 // those, on each thread.
 BudgetVector<MoveString> FindDuplicates(Size size, size_t strings_per_cell, Host host);
 

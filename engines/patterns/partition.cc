@@ -35,7 +35,7 @@ Partition::Partition(std::string_view drawing) : Partition(Read(drawing)) {}
 Partition::Partition(Size size, std::vector<CellSet> patterns)
     : size_(size), patterns_(std::move(patterns)) {
   std::ranges::sort(patterns_, {}, FirstCell);
-  CellSet rest = Only(size.cells()) - 1;
+  CellSet rest = AllCells(size);
   for (const CellSet pattern : patterns_) rest ^= pattern;
   if (!std::has_single_bit(rest)) {
     throw std::invalid_argument("a partition must leave out one cell, the blank's home");
@@ -54,41 +54,16 @@ int Partition::max_tiles() const {
 }
 
 std::string Partition::Drawing() const {
-  std::string drawing;
-  for (int cell = 0; cell < size_.cells(); ++cell) {
-    if (cell > 0 && size_.Column(cell) == 0) drawing += '-';
+  return Draw(size_, [&](int cell) {
     const auto owner = std::ranges::find_if(patterns_, [&](CellSet p) { return p & Only(cell); });
-    drawing +=
-        owner == patterns_.end() ? '_' : static_cast<char>('a' + (owner - patterns_.begin()));
-  }
-  return drawing;
+    return owner == patterns_.end() ? '_' : static_cast<char>('a' + (owner - patterns_.begin()));
+  });
 }
 
 Partition Partition::Mirrored(Symmetry symmetry) const {
-  std::vector<CellSet> images;
-  for (CellSet pattern : patterns_) {
-    CellSet& image = images.emplace_back();
-    for (; pattern != 0; pattern &= pattern - 1) {
-      image |= Only(symmetry.Apply(size_, FirstCell(pattern)));
-    }
-  }
+  std::vector<CellSet> images = patterns_;
+  for (CellSet& cells : images) cells = patterns::Mirrored(size_, cells, symmetry);
   return {size_, images};
-}
-
-std::vector<Symmetry> Partition::DistinctSymmetries() const {
-  std::vector<Symmetry> symmetries;
-  std::vector<Partition> images;
-  for (const Symmetry symmetry : Symmetry::All()) {
-    if (symmetry.Apply(size_) != size_ || symmetry.Apply(size_, blank_home_) != blank_home_) {
-      continue;
-    }
-    // Looking up a mirrored board groups its tiles as the inverse image does.
-    Partition image = Mirrored(symmetry.Inverse());
-    if (std::ranges::count(images, image) > 0) continue;
-    images.push_back(std::move(image));
-    symmetries.push_back(symmetry);
-  }
-  return symmetries;
 }
 
 }  // namespace puzzle::patterns

@@ -9,10 +9,22 @@
 
 namespace puzzle::patterns {
 
-inline constexpr int kMaxPatterns = 6;
+inline constexpr int kMaxPatterns = 16;
 
-// The cells of a pattern's tiles must fit one 32-bit word, at 4 or 5 bits each.
-constexpr int MaxPatternTiles(Size size) { return size.cells() <= 16 ? 8 : 6; }
+// Returns the most tiles for which the tables of one partition stay within about 1 GB, and are
+// worth their build. Thin boards have more regions, and fewer patterns that are mirror images.
+constexpr int MaxPatternTiles(Size size) {
+  const int cells = size.cells();
+  const int breadth = std::min(size.width, size.height);
+  if (cells <= 16) return 8;
+  if (cells >= 20 && cells <= 21 && breadth > 2) return 7;
+  if (cells <= (breadth > 3 ? 36 : 30)) return 6;
+  return cells <= 49 ? 5 : 4;
+}
+
+// Tables with two tiles fewer take under a second to build. With under four, the largest boards
+// would need more than kMaxPatterns.
+constexpr int QuickPatternTiles(Size size) { return std::max(MaxPatternTiles(size) - 2, 4); }
 
 // Returns whether boards of this size have pattern tables. A single line needs none.
 constexpr bool HasTables(Size size) {
@@ -40,10 +52,6 @@ class Partition {
   // `symmetry` must keep the size.
   Partition Mirrored(Symmetry symmetry) const;
 
-  // Returns symmetries that keep the size and the blank's home: the identity, then one for each
-  // other image of this partition. Each is another way to look a board up in the same table.
-  std::vector<Symmetry> DistinctSymmetries() const;
-
   friend bool operator==(const Partition&, const Partition&) = default;
 
  private:
@@ -52,9 +60,14 @@ class Partition {
   int blank_home_ = 0;
 };
 
+// Sums the squared distances within each block. Tiles whose homes are close obstruct each other the
+// most, and a table counts that only if they are in one pattern.
+int Spread(Size size, std::span<const CellSet> blocks);
+
 // Returns partitions into patterns of up to `max_tiles`, the best first. They are measured ones if
-// there are any, and otherwise compact ones found by a rule. The same arguments give the same
-// result. The size must have tables, and kMaxPatterns such patterns must be enough to cover it.
+// there are any, and otherwise compact ones found by a rule. Those of all homes have most of their
+// patterns in common, up to symmetry. The same arguments give the same result. The size must have
+// tables, and kMaxPatterns such patterns must be enough to cover it.
 std::vector<Partition> ChoosePartitions(Size size, int blank_home, int max_tiles);
 
 }  // namespace puzzle::patterns

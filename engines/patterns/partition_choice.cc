@@ -1,105 +1,131 @@
 // Chooses the partitions that each size and goal uses.
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <string_view>
 
+#include "engines/patterns/cohorts.h"
 #include "engines/patterns/partition.h"
 
 namespace puzzle::patterns {
 namespace {
 
-// These were chosen with engines/idastar/tools/measure_partitions.cc.
+// engines/idastar/tools/choose_partitions.cc wrote these.
 constexpr std::string_view kMeasured[] = {
-    "_aaa-aaaa-bbbb-bbbb",           "a_aa-aaaa-bbbb-bbbb",
-    "aaaa-a_aa-bbbb-bbbb",           "_abbb-aabbb-aacdd-accdd-cccdd",
-    "_aabb-aabbb-aabcc-dddcc-dddcc", "_abbb-aabbb-aaccc-addcc-ddddc",
-    "_abbb-aabbc-aaabc-dddcc-dddcc", "_abbb-aabbb-aacdd-cacdd-cccdd",
-    "_abbb-aaabb-aacbc-ddccc-ddddc", "_aabb-aaabb-ccabb-ccddd-ccddd",
-    "_aabb-aaabb-acdbb-ccddd-cccdd", "_aaaa-bbbaa-bbbcc-dddcc-dddcc",
-    "_abbb-aabbb-aaacc-ddddc-ddccc", "_aaab-aabab-ccbbb-ccddd-ccddd",
-    "_abbb-aabbb-aaacc-ddccc-ddddc", "_abbb-aaabb-aaccb-dddcc-dddcc",
-    "_aabb-aaabb-acbbd-ccddd-cccdd",
+#include "engines/patterns/partitions_5x5.inc"
 };
 
-// Sums the squared distances within each pattern. Tiles whose homes are close obstruct each other
-// the most, and a table counts that only if they are in one pattern.
-int Spread(Size size, const std::vector<int>& cells, int max_tiles) {
-  int spread = 0;
-  for (int i = 0; i < std::ssize(cells); ++i) {
-    for (int j = i - i % max_tiles; j < i; ++j) {
-      const int distance = size.Distance(cells[i], cells[j]);
-      spread += distance * distance;
-    }
+// A tiling cuts the whole board into blocks. Without the blank's home, the blocks are a partition,
+// so the partitions of two homes differ only in the small tables of the blocks that hold them.
+using Tiling = std::vector<CellSet>;
+
+// Walks to and fro along strips of `thickness` rows, or columns if `turn` transposes, and cuts a
+// block after every `max_tiles` cells. A last single row joins the strip before it.
+Tiling CutStrips(Size size, int max_tiles, Symmetry turn, int thickness) {
+  const Size turned = turn.Apply(size);
+  const auto order = [&](int cell) {
+    const int strip = std::min(turned.Row(cell), turned.height - 2) / thickness;
+    const int column = strip % 2 == 0 ? turned.Column(cell) : -turned.Column(cell);
+    return std::tuple(strip, column, turned.Row(cell));
+  };
+  std::vector<int> cells(size.cells());
+  std::iota(cells.begin(), cells.end(), 0);
+  std::ranges::sort(cells, {}, order);
+  Tiling tiling((size.cells() + max_tiles - 1) / max_tiles);
+  for (int i = 0; i < size.cells(); ++i) {
+    tiling[i / max_tiles] |= Only(turn.Apply(turned, cells[i]));
   }
-  return spread;
+  return tiling;
 }
 
-// Swaps tiles between the runs of `max_tiles` in `cells` while that helps. Returns their spread.
-int Tighten(Size size, std::vector<int>& cells, int max_tiles) {
-  int spread = Spread(size, cells, max_tiles);
-  for (int before = spread + 1; spread < before;) {
-    before = spread;
-    for (int i = 0; i < std::ssize(cells); ++i) {
-      for (int j = 0; j < i - i % max_tiles; ++j) {
-        std::swap(cells[i], cells[j]);
-        const int changed = Spread(size, cells, max_tiles);
-        if (changed >= spread) std::swap(cells[i], cells[j]);
-        spread = std::min(spread, changed);
+// Returns the least of a tiling's mirror images, with its blocks in order.
+Tiling LeastImage(Size size, const Tiling& tiling) {
+  std::vector<Tiling> images;
+  for (const Symmetry symmetry : Symmetry::Keeping(size)) {
+    Tiling& image = images.emplace_back(tiling);
+    for (CellSet& block : image) block = Mirrored(size, block, symmetry);
+    std::ranges::sort(image);
+  }
+  return std::ranges::min(images);
+}
+
+// More tilings pay for their memory only where searches are long enough to choose among them.
+size_t TilingsWorthHolding(Size size, int max_tiles) {
+  constexpr double kBytesForAll = 250e6, kMostTilings = 3;
+  if (size.cells() <= 16 || max_tiles < MaxPatternTiles(size)) return 1;
+  const double placements = 1.0 * CountCellSets(size.cells(), max_tiles) * Factorial(max_tiles);
+  const double bytes_each = placements / 8 * size.cells() / max_tiles;
+  return static_cast<size_t>(std::clamp(kBytesForAll / bytes_each, 1.0, kMostTilings));
+}
+
+// Returns the most compact tilings, no two of which are mirror images.
+std::vector<Tiling> CompactTilings(Size size, int max_tiles) {
+  std::multimap<int, Tiling> by_spread;
+  for (const bool transpose : {false, true}) {
+    for (const int thickness : {2, 3, 4}) {
+      const Tiling tiling = CutStrips(size, max_tiles, {.transpose = transpose}, thickness);
+      by_spread.emplace(Spread(size, tiling), LeastImage(size, tiling));
+    }
+  }
+  std::vector<Tiling> tilings;
+  for (const auto& [spread, tiling] : by_spread) {
+    if (std::ranges::count(tilings, tiling) == 0) tilings.push_back(tiling);
+  }
+  tilings.resize(std::min(tilings.size(), TilingsWorthHolding(size, max_tiles)));
+  return tilings;
+}
+
+Partition WithoutHome(Size size, Tiling tiling, int blank_home) {
+  for (CellSet& block : tiling) block &= ~Only(blank_home);
+  std::erase(tiling, 0);
+  return {size, tiling};
+}
+
+// A partition is better the more pairs of tiles share a pattern.
+int CountPairs(const Partition& partition) {
+  int pairs = 0;
+  for (const CellSet cells : partition.patterns()) pairs += CountCellSets(std::popcount(cells), 2);
+  return pairs;
+}
+
+}  // namespace
+
+int Spread(Size size, std::span<const CellSet> blocks) {
+  int spread = 0;
+  for (const CellSet block : blocks) {
+    for (CellSet rest = block; rest != 0; rest &= rest - 1) {
+      for (CellSet later = rest; later != 0; later &= later - 1) {
+        const int distance = size.Distance(FirstCell(rest), FirstCell(later));
+        spread += distance * distance;
       }
     }
   }
   return spread;
 }
 
-// Sweeps the board in each of eight directions, cuts the sweep into patterns and tightens them.
-std::vector<Partition> CompactPartitions(Size size, int blank_home, int max_tiles) {
-  std::multimap<int, Partition> found;  // The key is the spread.
-  for (const Symmetry sweep : Symmetry::All()) {
-    std::vector<int> cells(size.cells());
-    for (int cell = 0; cell < size.cells(); ++cell) {
-      cells[size.cells() - 1 - sweep.Apply(size, cell)] = cell;
-    }
-    std::erase(cells, blank_home);
-    const int spread = Tighten(size, cells, max_tiles);
-    std::vector<CellSet> patterns((cells.size() + max_tiles - 1) / max_tiles);
-    for (size_t i = 0; i < cells.size(); ++i) patterns[i / max_tiles] |= Only(cells[i]);
-    found.emplace(spread, Partition(size, patterns));
-  }
-
-  std::vector<Partition> distinct;
-  for (const auto& entry : found) {
-    const Partition& partition = entry.second;
-    const bool is_new =
-        std::ranges::none_of(partition.DistinctSymmetries(), [&](Symmetry symmetry) {
-          return std::ranges::count(distinct, partition.Mirrored(symmetry.Inverse())) > 0;
-        });
-    if (is_new) distinct.push_back(partition);
-  }
-  return distinct;
-}
-
-// More partitions pay for their memory only where searches are long enough to choose among them.
-size_t PartitionsWorthHolding(const Partition& first) {
-  constexpr size_t kEnoughViews = 8;  // This is twice as many as one search uses, by choice.
-  if (first.size().cells() <= 16 || first.max_tiles() < MaxPatternTiles(first.size())) return 1;
-  return std::max<size_t>(2, kEnoughViews / first.DistinctSymmetries().size());
-}
-
-}  // namespace
-
 std::vector<Partition> ChoosePartitions(Size size, int blank_home, int max_tiles) {
+  if (max_tiles >= size.cells() - 1) return {WithoutHome(size, {AllCells(size)}, blank_home)};
   std::vector<Partition> chosen;
+  const auto add = [&](const Partition& partition) {
+    const bool is_new = std::ranges::count(chosen, partition) == 0;
+    if (is_new && partition.blank_home() == blank_home) chosen.push_back(partition);
+  };
+  const std::vector<Symmetry> symmetries = Symmetry::Keeping(size);
   for (const std::string_view drawing : kMeasured) {
-    Partition partition(drawing);
-    if (partition.size() == size && partition.blank_home() == blank_home &&
-        partition.max_tiles() == max_tiles) {
-      chosen.push_back(std::move(partition));
-    }
+    const Partition partition(drawing);
+    if (partition.size() != size || partition.max_tiles() != max_tiles) continue;
+    for (const Symmetry symmetry : symmetries) add(partition.Mirrored(symmetry));
   }
   if (!chosen.empty()) return chosen;
-  chosen = CompactPartitions(size, blank_home, max_tiles);
-  const size_t count = std::min(chosen.size(), PartitionsWorthHolding(chosen.front()));
-  return {chosen.begin(), chosen.begin() + count};
+
+  for (const Tiling& tiling : CompactTilings(size, max_tiles)) {
+    const size_t first = chosen.size();
+    for (const Symmetry symmetry : symmetries) {
+      add(WithoutHome(size, tiling, symmetry.Inverse().Apply(size, blank_home)).Mirrored(symmetry));
+    }
+    std::ranges::stable_sort(std::span(chosen).subspan(first), std::greater(), CountPairs);
+  }
+  return chosen;
 }
 
 }  // namespace puzzle::patterns

@@ -1,4 +1,4 @@
-// The distance tables of a partition, at one bit an entry (Clausecker and Reinefeld, 2019).
+// A pattern's table of distances, at one bit an entry (Clausecker and Reinefeld, 2019).
 //
 // A pattern's distance is the fewest moves of its own tiles that bring them and the blank home. It
 // depends on the tiles' permutation and on the cohort. A move changes one pattern's distance by
@@ -10,64 +10,82 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <string>
 
 #include "engines/patterns/cohorts.h"
-#include "engines/patterns/partition.h"
-#include "engines/patterns/placement.h"
 
 namespace puzzle::patterns {
 
-struct Pattern {
-  int tiles = 0;
-  Placement home;             // Tiles are numbered in the order of their home cells.
-  uint32_t first_bit = 0;     // The pattern's entries start at this bit of the table.
-  uint32_t cohorts = 0;       // This is the length of a row.
-  uint32_t permutations = 0;  // This is the number of rows: tiles!, rounded up to a multiple of 64.
+// Says which pattern a table is for. All patterns that are mirror images of each other share one
+// table, as do all homes of the blank in one region.
+struct PatternShape {
+  Size size;
+  CellSet homes;
+  int blank_home;  // This is the first cell of its region.
+
+  // Returns the least of a pattern's images, and the symmetry that leads to it.
+  static std::pair<PatternShape, Symmetry> Least(Size size, CellSet homes, int blank_home);
+
+  // Returns the rows joined by '-', with 'x' for a tile and '_' for the blank, as in "_xx-xx.-...".
+  std::string Drawing() const;
+
+  friend auto operator<=>(const PatternShape&, const PatternShape&) = default;
 };
 
-// Says where each entry of a partition's table lies. It is immutable.
-class TableLayout {
+// Holds what is needed to build and read a shape's table. It is immutable.
+class Pattern {
  public:
-  // Counts cohorts, which takes some milliseconds the first time. Throws std::length_error if an
-  // entry's number would not fit 32 bits, which allows tables of up to 512 MiB.
-  explicit TableLayout(const Partition& partition);
+  // It counts cohorts, which is slow the first time. The shape must be within MaxPatternTiles.
+  explicit Pattern(const PatternShape& shape);
 
-  Size size() const { return size_; }
-  int blank_home() const { return blank_home_; }
-  const std::vector<Pattern>& patterns() const { return patterns_; }
-  size_t bytes() const { return bits_ / 8; }
+  Size size() const { return shape_.size; }
+  int blank_home() const { return shape_.blank_home; }
+  int tiles() const { return tiles_; }
+  // Tiles are numbered in the order of their home cells.
+  const Placement& home() const { return home_; }
+
+  // Returns the length of a row.
+  uint32_t cohorts() const { return cohorts_; }
+  // Returns tiles!, rounded up to a multiple of 64.
+  uint32_t rows() const { return (Factorial(tiles_) + 63) / 64 * 64; }
+  // The last word is padding, so that two bytes can be read at any entry.
+  size_t bytes() const { return size_t{cohorts_} * rows() / 8 + sizeof(uint64_t); }
 
   const Adjacency& adjacency() const { return adjacency_; }
-  // Returns the neighbours of `cell` that are nearer to `home` than it is.
-  CellSet Toward(int home, int cell) const { return toward_[home][cell]; }
+  // Returns the neighbours of `cell` that are nearer to the tile's home than it is.
+  CellSet Toward(int tile, int cell) const { return toward_[tile][cell]; }
 
  private:
-  Size size_;
-  int blank_home_;
-  std::vector<Pattern> patterns_;
-  uint32_t bits_ = 0;
+  PatternShape shape_;
+  int tiles_;
+  uint32_t cohorts_;
+  Placement home_;
   Adjacency adjacency_;
-  std::array<std::array<CellSet, kMaxTableCells>, kMaxTableCells> toward_{};
+  std::array<std::array<CellSet, kMaxTableCells>, kMaxPatternTiles> toward_{};
 };
 
 // Reads a filled table. What it points to must outlive it.
 struct PatternTable {
-  const TableLayout* layout = nullptr;
-  CohortIndex cohorts;
-  const uint32_t* words = nullptr;
+  const Pattern* pattern;
+  CohortIndex index;
+  const uint8_t* bytes;
 
-  uint32_t Locate(const Pattern& pattern, const Placement& placement, int blank) const {
-    const uint32_t cohort = cohorts.Find(placement.occupied(), blank);
-    return pattern.first_bit + placement.PermutationRank() * pattern.cohorts + cohort;
+  uint32_t Locate(const Placement& placement, int blank) const {
+    return placement.PermutationRank() * pattern->cohorts() +
+           index.Find(placement.occupied(), blank);
   }
 
   // Returns bit 1 of the distance at a located entry.
-  int Read(uint32_t entry) const { return static_cast<int>(words[entry / 32] >> entry % 32 & 1); }
+  int Read(uint32_t entry) const { return bytes[entry / 8] >> entry % 8 & 1; }
+
+  // Returns the distance of a placement, given the one before the move that has led to it.
+  int DistanceAfter(int before, const Placement& placement, int blank) const {
+    return Read(Locate(placement, blank)) == ((before + 1) >> 1 & 1) ? before + 1 : before - 1;
+  }
 };
 
-// Writes the table into layout.bytes() zeroed bytes. It borrows about as much memory again as the
-// largest pattern takes, and throws std::bad_alloc if the host refuses it.
-void FillPatternTable(const TableLayout& layout, Host host, uint64_t* words);
+// Writes the table into pattern.bytes() zeroed bytes. It borrows about twice as much memory again,
+// and throws std::bad_alloc if the host refuses it.
+void FillPatternTable(const Pattern& pattern, Host host, uint64_t* words);
 
 }  // namespace puzzle::patterns

@@ -15,7 +15,7 @@ constexpr uint32_t Factorial(int n) { return n <= 1 ? 1 : n * Factorial(n - 1); 
 class Placement {
  public:
   // A tile that the pattern does not have lies here, after every real cell.
-  static constexpr int kNowhere = 31;
+  static constexpr int kNowhere = kMaxTableCells;
 
   int cell(int tile) const { return static_cast<uint8_t>(cells_ >> 8 * tile); }
   CellSet occupied() const { return occupied_; }
@@ -24,7 +24,7 @@ class Placement {
   void Put(int tile, int to) {
     const int from = cell(tile);
     cells_ ^= static_cast<uint64_t>(from ^ to) << 8 * tile;
-    occupied_ = (occupied_ & ~Only(from)) | Only(to);
+    occupied_ ^= (from == kNowhere ? 0 : Only(from)) ^ Only(to);
   }
 
   // Numbers the k! permutations of k tiles in the same cells by their Lehmer code. Tile i's digit

@@ -1,4 +1,4 @@
-// Fills a partition's table by breadth-first search, a whole row of permutations at a time.
+// Fills a pattern's table by breadth-first search, a whole row of permutations at a time.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -88,18 +88,21 @@ class CohortGraph {
     };
     uint32_t cohort = 0;
     uint32_t count = 0;
-    ForEachCohort(size, tiles_, [&](CellSet occupied, CellSet region) {
-      for (CellSet rest = occupied; rest != 0; rest &= rest - 1) {
-        const int to = FirstCell(rest);
-        for (CellSet near = adjacency.Around(Only(to)) & region; near != 0; near &= near - 1) {
-          const int from = FirstCell(near);
-          const CellSet before = occupied ^ Only(from) ^ Only(to);
-          edges_[count++] = {index.Find(before, to), place(before, from), place(occupied, to)};
+    size_t sets = 0;
+    ForEachSet(size, tiles_, [&](CellSet occupied, std::span<const CellSet> regions) {
+      for (const CellSet region : regions) {
+        for (CellSet rest = occupied; rest != 0; rest &= rest - 1) {
+          const int to = FirstCell(rest);
+          for (CellSet near = adjacency.Around(Only(to)) & region; near != 0; near &= near - 1) {
+            const int from = FirstCell(near);
+            const CellSet before = occupied ^ Only(from) ^ Only(to);
+            edges_[count++] = {index.Find(before, to), place(before, from), place(occupied, to)};
+          }
         }
+        colours_[cohort] = std::popcount(occupied & adjacency.dark()) % 2;
+        first_edges_[++cohort] = count;
       }
-      colours_[cohort] = std::popcount(occupied & adjacency.dark()) % 2;
-      first_edges_[++cohort] = count;
-      return GoesOn(host, cohort);
+      return GoesOn(host, ++sets);
     });
   }
 
@@ -142,14 +145,12 @@ class LevelSearch {
   LevelSearch(const CohortGraph& graph, const Pattern& pattern, Host host, uint64_t* table)
       : graph_(graph),
         host_(host),
-        row_words_(pattern.permutations / 64),
-        table_(table + pattern.first_bit / 64),
+        row_words_(pattern.rows() / 64),
+        table_(table),
         levels_(host, graph.cohorts() * row_words_),
         in_use_(host, graph.cohorts()) {}
 
-  // Calls report(fraction) after each level.
-  template <typename Report>
-  void Run(uint32_t goal_cohort, const Report& report) {
+  void Run(uint32_t goal_cohort) {
     levels_[goal_cohort * row_words_] = 1;  // At home the tiles are in order, which has rank 0.
     in_use_[goal_cohort] = true;
     const size_t rows_per_task = kWordsPerTask / row_words_;
@@ -169,7 +170,8 @@ class LevelSearch {
       });
       if (rows_reached == 0) return TransposeTable();
       rows_done += rows_reached;
-      report(std::min(1.0, rows_done / (kLevelsPerTile * graph_.tiles() * graph_.cohorts())));
+      host_.ReportProgress(
+          std::min(1.0, rows_done / (kLevelsPerTile * graph_.tiles() * graph_.cohorts())));
     }
   }
 
@@ -248,23 +250,16 @@ class LevelSearch {
 
 }  // namespace
 
-void FillPatternTable(const TableLayout& layout, Host host, uint64_t* words) {
-  const Size size = layout.size();
-  const int max_tiles = std::ranges::max(layout.patterns(), {}, &Pattern::tiles).tiles;
-  const ZeroedArray<uint32_t> index_words(host, CohortIndex::Words(size, max_tiles));
-  CohortIndex::Fill(size, max_tiles, host, index_words.data());
-  const CohortIndex index(size, index_words.data());
-
-  std::optional<CohortGraph> graph;
-  for (const Pattern& pattern : layout.patterns()) {
-    if (!host.Poll()) return;
-    if (!graph || graph->tiles() != pattern.tiles) graph.emplace(size, pattern.tiles, index, host);
-    const double bits = static_cast<double>(graph->cohorts()) * pattern.permutations;
-    LevelSearch(*graph, pattern, host, words)
-        .Run(index.Find(pattern.home.occupied(), layout.blank_home()), [&](double fraction) {
-          host.ReportProgress((pattern.first_bit + fraction * bits) / 8 / layout.bytes());
-        });
-  }
+void FillPatternTable(const Pattern& pattern, Host host, uint64_t* words) {
+  const Size size = pattern.size();
+  const ZeroedArray<uint8_t> index_bytes(host, CohortIndex::Bytes(size, pattern.tiles()));
+  CohortIndex::Fill(size, pattern.tiles(), host, index_bytes.data());
+  if (!host.Poll()) return;
+  const CohortIndex index(size, pattern.tiles(), index_bytes.data());
+  const CohortGraph graph(size, pattern.tiles(), index, host);
+  if (!host.Poll()) return;
+  LevelSearch(graph, pattern, host, words)
+      .Run(index.Find(pattern.home().occupied(), pattern.blank_home()));
 }
 
 }  // namespace puzzle::patterns

@@ -116,6 +116,12 @@ struct Symmetry {
     return all;
   }
 
+  // Those that keep a board's size, the identity first: all eight for a square, and else four.
+  static std::vector<Symmetry> Keeping(Size size) {
+    const std::array all = All();
+    return {all.begin(), size.width == size.height ? all.end() : all.begin() + all.size() / 2};
+  }
+
   constexpr Symmetry Inverse() const {
     return transpose ? Symmetry{flip_columns, flip_rows, true} : *this;
   }

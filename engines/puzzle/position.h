@@ -42,6 +42,15 @@ inline Position SolvedPosition(Size size, int blank_home) {
   return position;
 }
 
+// Returns the position whose board is the goal of this one, and whose goal is its board. Its
+// solutions are those of this one, reversed. The goal must be a board.
+inline Position Inverse(const Position& position) {
+  Position inverse{position.size, position.FindBlank(), position.cells};
+  for (int cell = 0; cell < position.size.cells(); ++cell)
+    inverse.cells[position.cells[cell]] = cell;
+  return inverse;
+}
+
 // Whether any moves solve it. Linear time, but quadratic on a single row or column.
 bool IsSolvable(Position position);
 

@@ -139,7 +139,7 @@ TEST_F(Disturbed, IdastarSelectsViewsFromTablesThatWereDeleted) {
   PrepareTables(goal);
   const Question question{ParseBoard("0 17 16 15 14 13/12 11 10 9 8 7/6 5 4 3 2 1"),
                           {goal, Named("idastar")}};
-  const Answer answer = Solve(question, {.nodes = 5e6}, [&](int poll) {
+  const Answer answer = Solve(question, {.nodes = 1e7}, [&](int poll) {
     if (poll == 0) DeleteTables();
   });
   EXPECT_EQ(answer.limit, Limit::kNodes);

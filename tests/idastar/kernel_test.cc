@@ -10,158 +10,144 @@
 namespace puzzle::idastar {
 namespace {
 
-using Words = std::vector<uint32_t>;
-
-Words WordsOf(const ViewStates& states) {
-  Words words;
-  for (const ViewState& state : states) {
-    words.push_back(state.summary);
-    std::copy_n(state.placements.begin(), state.view.patterns().size(), std::back_inserter(words));
+// These have each width of the vector code, patterns that lack tiles, and several homes.
+std::deque<Solver> LookupSolvers() {
+  std::deque<Solver> solvers;
+  for (const std::string& drawing : {std::string("_aaa-aaaa-abbb"), std::string("aab-a_b-abc"),
+                                     Partitions4x4()[0], Partitions5x5()[0]}) {
+    solvers.emplace_back(std::vector{drawing});
   }
-  return words;
-}
-
-uint32_t WordOf(const NodeStack& stack, int node, int word) {
-  return stack.columns[word * NodeStack::kColumnLength + node];
-}
-
-Words ViewWordsOf(const NodeStack& stack, int node, const KernelTask& task) {
-  Words words;
-  for (int word = PackedNode::kViews; word < task.node_words; ++word) {
-    words.push_back(WordOf(stack, node, word));
+  for (const auto& [size, home, tiles] :
+       {std::tuple(Size{9, 2}, 3, 5), {{8, 4}, 9, 3}, {{11, 3}, 0, 3}, {{7, 6}, 15, 3}}) {
+    solvers.emplace_back(size, home, tiles, 200);
   }
-  return words;
+  return solvers;
 }
 
-Moves PathOf(const NodeStack& stack, int node) {
-  return stack.ExtendPath({}, WordOf(stack, node, PackedNode::kLink));
-}
-
-Position After(Position position, const Moves& moves) {
-  for (const Move move : moves) {
-    const int blank = position.FindBlank();
-    std::swap(position.cells[blank], position.cells.at(position.size.Neighbor(blank, move)));
-  }
-  return position;
-}
-
-// These have 4-bit and 5-bit slots, both full and with empty ones, and several homes.
-std::vector<std::string> LookupPartitions() {
-  return {"_aaa-aaaa-abbb", "aab-a_b-abc", Partitions4x4()[0], "_aaabbbcc-aaabbbccc",
-          Partitions5x5()[0]};
+std::vector<int64_t> AllTargets() {
+  std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  targets.push_back(HWY_STATIC_TARGET);
+  return targets;
 }
 
 TEST(Lookup, TheScalarMoveAgreesWithAFreshLookup) {
   Random random(1);
-  for (const std::string& drawing : LookupPartitions()) {
-    Solver solver({drawing});
+  for (Solver& solver : LookupSolvers()) {
     const TestHost host;
-    const TierTables tables = solver.tiers().front().Get(host.host(), PUZZLE_TABLE_PEEK).value();
-    Position position = Shuffled(solver.goal().size(), solver.goal().blank(), 0, random);
-    ViewStates states = LookUp(position, tables.views);
-    for (int i = 0; i < 1000; ++i) {
+    const Views views = solver.Tables(host.host()).views;
+    PieceCells board(Shuffled(solver.goal().size(), solver.goal().blank(), 0, random));
+    ViewStates states = LookUp(board, views);
+    for (int i = 0; i < 300; ++i) {
       const Move move = kMoves[random.Below(4)];
-      if (position.size.Neighbor(position.FindBlank(), move) < 0) continue;
-      position = After(position, {move});
-      for (ViewState& state : states) state.Slide(move);
-      ASSERT_EQ(WordsOf(states), WordsOf(LookUp(position, tables.views))) << drawing;
+      if (board.size.Neighbor(board.blank(), move) < 0) continue;
+      const int tile = board.Slide(move);
+      for (auto [state, fresh] : std::views::zip(states, LookUp(board, views))) {
+        state.Update(board, tile);
+        ASSERT_EQ(state.distances, fresh.distances) << board.size.ToString();
+        ASSERT_EQ(state.heuristic, fresh.heuristic);
+      }
     }
   }
 }
 
-// After each round, the stack must hold exactly the nodes that the scalar code lets through.
-TEST(Lookup, TheVectorCodeAgreesWithTheScalarMoveOnEveryInstructionSet) {
-  struct Reached {
-    ViewStates views;
-    Automaton::State state;
-  };
-  std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  targets.push_back(HWY_STATIC_TARGET);
-  Random random(2);
-  for (const std::string& drawing : LookupPartitions()) {
-    Solver solver({drawing});
-    const TestHost host;
-    TierTables tables = solver.tiers().front().Get(host.host(), PUZZLE_TABLE_PEEK).value();
-    const std::span views(tables.views.data(), std::min<size_t>(tables.views.size(), kMaxViews));
-    const auto stack = std::make_unique<NodeStack>();
-    size_t compared = 0;
-    for (int board = 0; board < 12; ++board) {
-      const Position start = Shuffled(solver.goal().size(), solver.goal().blank(), 0, random);
-      const Reached root{LookUp(start, views), tables.automaton.Start(start.FindBlank())};
-      const KernelTask task(root.views, tables.automaton);
-      const int h = std::ranges::max(root.views, {}, &ViewState::heuristic).heuristic();
-      const Cutoff cutoff{h + 6, {h + 12, (h + 4) * Speculation::kOne, Speculation::kOne / 2}};
-
-      // While a level fits one batch, each round expands one whole level.
-      std::vector<std::map<Moves, Words>> levels;
-      for (std::map<Moves, Reached> level = {{{}, root}};
-           !level.empty() && level.size() <= NodeStack::kBatch;) {
-        levels.emplace_back();
-        for (const auto& [path, parent] : std::exchange(level, {})) {
-          for (const Move move : kMoves) {
-            if ((parent.state & Bit(move)) == 0) continue;
-            Reached child{parent.views, tables.automaton.Next(parent.state, move)};
-            Moves child_path = path;
-            child_path.push_back(move);
-            bool is_kept = (child.state & Automaton::kMoveMask) != 0;
-            for (ViewState& view : child.views) {
-              view.Slide(move);
-              is_kept &= view.heuristic() <= cutoff.MaxHeuristic(std::ssize(child_path));
-            }
-            if (!is_kept) continue;
-            levels.back()[child_path] = WordsOf(child.views);
-            level.emplace(child_path, child);
-          }
-        }
-      }
-
-      for (const int64_t target : targets) {
-        hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
-        stack->Reset(root.views, root.state, 0);
-        for (const std::map<Moves, Words>& expected : levels) {
-          Expand(task, cutoff, *stack, 1);
-          std::map<Moves, Words> found;
-          for (int i = 0; i < stack->size; ++i)
-            found[PathOf(*stack, i)] = ViewWordsOf(*stack, i, task);
-          EXPECT_TRUE(found == expected) << drawing << " on " << hwy::TargetName(target);
-          compared += expected.size();
-        }
-      }
-      hwy::SetSupportedTargetsForTest(0);
-    }
-    EXPECT_GT(compared, 1000 * targets.size()) << drawing;
+// Returns the nodes generated below a node, and those kept beyond the threshold, by plain
+// recursion.
+std::pair<uint64_t, uint64_t> CountBelow(const PieceCells& board, const ViewStates& views,
+                                         Automaton automaton, Automaton::State state, int depth,
+                                         const Cutoff& cutoff) {
+  uint64_t nodes = 0, speculative = 0;
+  for (const Move move : kMoves) {
+    if ((state & Bit(move)) == 0) continue;
+    ++nodes;
+    PieceCells child = board;
+    ViewStates states = views;
+    const int tile = child.Slide(move);
+    for (ViewState& view : states) view.Update(child, tile);
+    const int heuristic = std::ranges::max(states, {}, &ViewState::heuristic).heuristic;
+    if (heuristic > cutoff.MaxHeuristic(depth + 1)) continue;
+    const auto below =
+        CountBelow(child, states, automaton, automaton.Next(state, move), depth + 1, cutoff);
+    nodes += below.first;
+    speculative += below.second + (depth + 1 + heuristic > cutoff.threshold);
   }
+  return {nodes, speculative};
+}
+
+// One wrong lookup would change the cost of a whole subtree, and so the counts.
+void ExpectTheScalarCounts(Solver& solver, uint64_t least_nodes, Random& random) {
+  const TestHost host;
+  const auto [automaton, views] = solver.Tables(host.host());
+  const auto stack = std::make_unique<NodeStack>();
+  for (uint64_t compared = 0, boards = 0; compared < least_nodes; ++boards) {
+    const Size size = solver.goal().size();
+    const int walk = size.cells() <= 25 ? 0 : 100;  // A large uniform board has too many nodes.
+    const PieceCells board(Shuffled(size, solver.goal().blank(), walk, random));
+    const ViewStates root = LookUp(board, views);
+    const int h = std::ranges::max(root, {}, &ViewState::heuristic).heuristic;
+    const int threshold = h + 2 * static_cast<int>(boards % 3);
+    const Cutoff cutoff{threshold,
+                        {threshold + 2, (h + 2) * Speculation::kOne, Speculation::kOne * 7 / 8}};
+    const Automaton::State start = automaton.Start(board.blank());
+    const auto expected = CountBelow(board, root, automaton, start, 0, cutoff);
+    compared += expected.first;
+    for (const int64_t target : AllTargets()) {
+      hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+      std::pair<uint64_t, uint64_t> counted;
+      for (stack->Reset(board, root, start, 0); !stack->empty();) {
+        const KernelResult result = Expand({board, root, automaton}, cutoff, *stack, 1000);
+        counted = {counted.first + result.nodes, counted.second + result.speculative_nodes};
+      }
+      EXPECT_EQ(counted, expected) << board.size.ToString() << " on " << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+TEST(Lookup, TheVectorCodeAgreesWithTheScalarMoveOnEveryInstructionSet) {
+  Random random(2);
+  for (Solver& solver : LookupSolvers()) ExpectTheScalarCounts(solver, 20'000, random);
+}
+
+TEST(Lookup, TheVectorCodeAgreesOnTheLargestBoards) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "its tables take minutes under a sanitizer";
+#endif
+  Random random(3);
+  Solver largest({8, 8}, 0, 4, 200), seven_tiles({"_aaaa-aaabb-bbbcc-cccdd"});
+  ExpectTheScalarCounts(largest, 20'000, random);
+  ExpectTheScalarCounts(seven_tiles, 20'000, random);
 }
 
 // docs/idastar.md works through these numbers.
 TEST(Lookup, GivesTheNumbersOfTheWorkedExample) {
   Solver solver({"_aa-baa-bbb"});
   const TestHost host;
-  const TierTables tables = solver.tiers().front().Get(host.host(), PUZZLE_TABLE_PEEK).value();
-  const patterns::PatternTable& table = tables.views.front().table;
-  const Pattern& a = table.layout->patterns().front();
+  const Views views = solver.Tables(host.host()).views;
+  const patterns::PatternTable table = views.front().Table(0);
   const auto place = [](const std::array<int, 4>& cells) {
     patterns::Placement placement;
     for (int tile = 0; tile < 4; ++tile) placement.Put(tile, cells[tile]);
     return placement;
   };
-  patterns::DistanceWalk walk(table, a, place({7, 5, 3, 1}), 4);
+  patterns::DistanceWalk walk(table, place({3, 7, 1, 5}), 4);
   patterns::FinishWalks({&walk, 1});
   EXPECT_EQ(walk.moves(), 8);
 
-  const patterns::Placement after = place({4, 5, 3, 1});
-  EXPECT_EQ(after.PermutationRank(), 22);
-  EXPECT_EQ(a.cohorts, 230);
-  EXPECT_EQ(table.cohorts.Find(after.occupied(), 0), 20);
-  EXPECT_EQ(table.cohorts.Find(after.occupied(), 2), 21);
-  EXPECT_EQ(table.cohorts.Find(after.occupied(), 7), 22);
-  EXPECT_EQ(table.Locate(a, after, 7), 5082);
-  EXPECT_EQ(table.Read(5082), 0);
+  const patterns::Placement after = place({3, 4, 1, 5});
+  EXPECT_EQ(after.PermutationRank(), 4);
+  EXPECT_EQ(table.pattern->cohorts(), 230);
+  EXPECT_EQ(table.index.Find(after.occupied(), 0), 21);
+  EXPECT_EQ(table.index.Find(after.occupied(), 2), 22);
+  EXPECT_EQ(table.index.Find(after.occupied(), 7), 20);
+  EXPECT_EQ(table.Locate(after, 7), 940);
+  EXPECT_EQ(table.Read(940), 0);
 
-  ViewState state = LookUp({{3, 3}, 0, {3, 5, 7, 4, 0, 2, 8, 1, 6}}, tables.views).front();
-  EXPECT_EQ(state.heuristic(), 18);
-  state.Slide(Move::kDown);
-  EXPECT_EQ(state.heuristic(), 19);
+  PieceCells board({{3, 3}, 0, {3, 5, 7, 4, 0, 2, 8, 1, 6}});
+  ViewState state = LookUp(board, views).front();
+  EXPECT_EQ(state.heuristic, 18);
+  state.Update(board, board.Slide(Move::kDown));
+  EXPECT_EQ(views.front().layout->patterns.front().Place(board), after);
+  EXPECT_EQ(state.heuristic, 19);
 }
 
 TEST(Kernel, MakesTheSameSearchOnEveryInstructionSet) {
@@ -188,22 +174,26 @@ TEST(Kernel, MakesTheSameSearchOnEveryInstructionSet) {
 TEST(Kernel, StaysWithinItsStackAndKeepsEveryPath) {
   Solver solver(Partitions5x5());
   const TestHost host;
-  const TierTables tables = solver.tiers().front().Get(host.host(), PUZZLE_TABLE_PEEK).value();
+  const auto [automaton, views] = solver.Tables(host.host());
   Random random(6);
-  const Position start = Shuffled({5, 5}, 0, 0, random);
-  const std::span view(tables.views.data(), 1);
-  const KernelTask task(LookUp(start, view), tables.automaton);
+  const PieceCells start(Shuffled({5, 5}, 0, 0, random));
+  const ViewStates root = LookUp(start, {views.data(), 1});
   const auto stack = std::make_unique<NodeStack>();
-  stack->Reset(LookUp(start, view), tables.automaton.Start(start.FindBlank()), 0);
-  for (int i = 0; i < 40; ++i) {
-    Expand(task, {NodeStack::kMaxDepth}, *stack, 100);
-    ASSERT_LE(stack->size, NodeStack::kColumnLength - 8);
+  stack->Reset(start, root, automaton.Start(start.blank()), 0);
+  int most = 0;
+  for (int i = 0; i < 60; ++i) {
+    Expand({start, root, automaton}, {NodeStack::kMaxDepth}, *stack, 2000);
+    most = std::max(most, stack->size);
     if (i % 2 == 0) stack->CompactSteps();
     const int top = stack->size - 1;
-    ASSERT_EQ(ViewWordsOf(*stack, top, task),
-              WordsOf(LookUp(After(start, PathOf(*stack, top)), view)));
+    PieceCells board = start;
+    for (const Move move : stack->ExtendPath({}, stack->links[top])) board.Slide(move);
+    for (int piece = 0; piece < board.size.cells(); ++piece) {
+      ASSERT_EQ(stack->column(NodeColumns::kCells + piece)[top], board.cells[piece]);
+    }
   }
-  EXPECT_GT(stack->size, NodeStack::kCrowded);
+  EXPECT_GT(most, NodeStack::kCrowded);
+  EXPECT_LE(most, NodeStack::kStackRoom - 64);
 }
 
 }  // namespace

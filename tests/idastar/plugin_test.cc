@@ -129,7 +129,7 @@ TEST_F(IdastarOn5x2, NeedsNoMoreThanItsMinMemory) {
 
 TEST(Idastar, GoesOnWithOneThreadIfItHasOnlyItsMinMemory) {
   Random random(7);
-  for (const Size size : {Size{6, 6}, {100, 100}}) {
+  for (const Size size : {Size{6, 6}, {9, 9}, {100, 100}}) {
     const Board goal = SolvedBoard(size);
     const Board board = RandomBoard(goal, random);
     constexpr uint64_t kPolls = 5000;
@@ -142,7 +142,7 @@ TEST(Idastar, GoesOnWithOneThreadIfItHasOnlyItsMinMemory) {
 TEST(Idastar, LeavesTrueBoundsWhereverItIsStopped) {
   Random random(4);
   // The first has no tables, and the second has its quick ones.
-  for (const auto& [size, walk] : {std::pair(Size{7, 4}, 48), {{5, 4}, 70}}) {
+  for (const auto& [size, walk] : {std::pair(Size{11, 6}, 70), {{5, 4}, 100}}) {
     const Board goal = SolvedBoard(size);
     const Board board = RandomWalk(goal, walk, random);
     TestHost first;

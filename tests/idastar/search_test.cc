@@ -1,7 +1,9 @@
 // Drives the engine's parts, on small tables.
 
 #include "engines/idastar/conflict_tree.h"
-#include "engines/idastar/pattern_tree.h"
+#include "engines/idastar/proof.h"
+#include "engines/idastar/view_selection.h"
+#include "engines/puzzle/distance.h"
 #include "tests/idastar/solver_fixture.h"
 
 namespace puzzle::idastar {
@@ -78,12 +80,65 @@ TEST(Search, GivesTheSameLengthsOnLongSearches) {
   }
 }
 
+TEST(Search, GivesTheSameLengthsPast25CellsWithEachPruningOnAndOff) {
+  Random random(9);
+  for (const auto& [size, home] : {std::pair(Size{6, 5}, 0), {{6, 6}, 7}, {{14, 2}, 3}}) {
+    Solver full(size, home, 3), with_duplicates(size, home, 3, kNoDuplicates);
+    for (int i = 0; i < 10; ++i) {
+      const Board board = RandomWalk(full.goal(), 44, random);
+      const int length = PlainLength(board, full.goal());
+      EXPECT_EQ(full.Run(board).length, length) << board.ToString();
+      EXPECT_EQ(with_duplicates.Run(board, {.speculate = false}).length, length);
+    }
+  }
+}
+
+TEST(Search, GoesBackwardWhereThatIsCheaperAndGivesTheSameLengths) {
+  Solver both_ways({4, 4}, 0, 4), forward(Partitions4x4());
+  Random random(10);
+  std::map<Direction, int> directions;
+  for (int i = 0; i < 12; ++i) {
+    const Board board = RandomBoard(forward.goal(), random);
+    TestHost host;
+    SolveWith(host, board, forward.goal(), [&](const Position& position, Host h) {
+      const PollFunction poll = [](uint64_t) { return true; };
+      const TierTables tables = both_ways.Tables(h);
+      ViewSelection selection(position, both_ways.tiers().front(), tables, h, poll);
+      Prove(selection.tree(), h, poll,
+            {.improve_tree = std::bind_front(&ViewSelection::Run, &selection)});
+      ++directions[selection.tree().direction()];
+    });
+    EXPECT_EQ(host.proven_length(), forward.Run(board).length) << board.ToString();
+  }
+  EXPECT_GT(directions[Direction::kForward], 0);
+  EXPECT_GT(directions[Direction::kBackward], 0);
+}
+
+// The blank runs round the edge of a thin board, and takes each tile a step further on each lap.
+TEST(Search, GoesOnWithoutTablesPastTheDepthOfTheKernel) {
+  const Size size{24, 2};
+  Solver solver(size, 0, 3, kNoDuplicates);
+  Moves lap(size.width - 1, Move::kRight);
+  lap.push_back(Move::kDown);
+  lap.append_range(Moves(size.width - 1, Move::kLeft));
+  lap.push_back(Move::kUp);
+  Board board = solver.goal();
+  for (int i = 0; i < 16; ++i) board.Replay(lap);
+  const Position position = Canonicalize(board, solver.goal()).position;
+  ASSERT_GT(ManhattanDistance(position), NodeStack::kMaxDepth);
+  TestHost host({.polls = 200});
+  SolveWith(host, board, solver.goal(),
+            [&](const Position& p, Host h) { Solve(p, solver.tiers(), h, {}); });
+  EXPECT_GT(host.nodes(), 0);
+  EXPECT_LE(host.lower_bound(), 16 * std::ssize(lap));
+}
+
 // A change here means that the search has changed, which a refactoring must not do.
 TEST(Search, RepeatsItsNodeCounts) {
   Random random(4);
   for (const auto& [drawings, walk, expected] :
-       {std::tuple(Partitions4x4(), 200, uint64_t{1'810'910}),
-        {Partitions5x5(), 60, uint64_t{1'729'502}}}) {
+       {std::tuple(Partitions4x4(), 200, uint64_t{3'522'294}),
+        {Partitions5x5(), 60, uint64_t{2'097'661}}}) {
     Solver solver(drawings);
     uint64_t nodes = 0;
     for (int i = 0; i < 6; ++i) nodes += solver.Run(RandomWalk(solver.goal(), walk, random)).nodes;
@@ -101,9 +156,9 @@ TEST(Iteration, FindsTheShortestHoweverItIsSplit) {
     for (const bool with_tables : {false, true}) {
       TestHost host({.threads = 2});
       SolveWith(host, board, solver.goal(), [&](const Position& position, Host h) {
-        const TierTables tables = solver.tiers().front().Get(h, PUZZLE_TABLE_PEEK).value();
-        const PatternTree patterns(LookUp(position, {tables.views.data(), 1}), tables.automaton,
-                                   position.FindBlank());
+        const auto [automaton, views] = solver.Tables(h);
+        const PieceCells cells(position);
+        const PatternTree patterns(cells, LookUp(cells, {views.data(), 1}), automaton);
         const ConflictTree conflicts(position);
         Iteration(h, poll, {length + 4})
             .Run(with_tables ? static_cast<const Tree&>(patterns) : conflicts, 3e6);
@@ -142,8 +197,8 @@ TEST(Tiers, KeepWhatTheyHoldWhenTheHostStopsGivingTables) {
   const Board board = ParseBoard("14 13 15 7/11 12 9 5/6 0 2 1/4 8 10 3");
   const puzzle_engine engine =
       EngineOf([&](const Position& position, Host h) { Solve(position, solver.tiers(), h, {}); });
-  // The first three answers start the search, and the later ones go to view selection.
-  for (int answers = 3; answers < 5; ++answers) {
+  // The first answers start the search, and the later ones give its second view.
+  for (int answers = 5; answers < 8; ++answers) {
     int asked = 0;
     const auto hook = [&](Host host, const puzzle_table& table, puzzle_table_mode mode) {
       return asked++ < answers ? NeverBuild(host, table, mode) : nullptr;
@@ -158,8 +213,8 @@ TEST(Tiers, KeepWhatTheyHoldWhenTheHostStopsGivingTables) {
 TEST(Tiers, AreBuiltOnlyWhenSearchesHaveSpentEnoughWithoutThem) {
   // No other test uses this size, so its tables are not in memory.
   std::deque<Tier> tiers;
-  tiers.emplace_back(Size{7, 2}, 0, 3, 100);
-  tiers.emplace_back(Size{7, 2}, 0, 5, 1000);
+  tiers.emplace_back(Size{7, 2}, 3, 100);
+  tiers.emplace_back(Size{7, 2}, 5, 1000);
   const Board goal = GoalWithBlankAt({7, 2}, 0);
   const auto solve = [&](const Board& board) {
     const puzzle_engine engine =
@@ -169,7 +224,7 @@ TEST(Tiers, AreBuiltOnlyWhenSearchesHaveSpentEnoughWithoutThem) {
     return host.proven_length();
   };
   const auto in_memory = [](Tier& tier) {
-    return tier.Get(TestHost().host(), PUZZLE_TABLE_PEEK).has_value();
+    return tier.Get(TestHost().host(), 0, PUZZLE_TABLE_PEEK).has_value();
   };
   Random random(8);
   EXPECT_EQ(solve(RandomWalk(goal, 5, random)), 5);

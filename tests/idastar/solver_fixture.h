@@ -34,16 +34,38 @@ inline void SolveWith(TestHost& host, const Board& board, const Board& goal, con
 // An automaton from this few strings knows only the walls and the moves that undo each other.
 inline constexpr size_t kNoDuplicates = 20;
 
-// Holds one tier of the given partitions, in memory.
+// Holds one tier in memory.
 class Solver {
  public:
+  // Has the given partitions, and their mirror images with the same home.
   explicit Solver(const std::vector<std::string>& drawings, size_t strings_per_cell = 2000) {
-    const std::vector<Partition> partitions(drawings.begin(), drawings.end());
+    std::vector<Partition> partitions;
+    for (const std::string& drawing : drawings) {
+      for (const Symmetry symmetry : Symmetry::Keeping(Partition(drawing).size())) {
+        const Partition image = Partition(drawing).Mirrored(symmetry);
+        const bool keeps_home = image.blank_home() == Partition(drawing).blank_home();
+        if (keeps_home && !std::ranges::contains(partitions, image)) partitions.push_back(image);
+      }
+    }
     const Partition& first = partitions.front();
     goal_ = GoalWithBlankAt(first.size(), first.blank_home());
-    tiers_.emplace_back(first.size(), first.blank_home(), first.max_tiles(), strings_per_cell,
-                        partitions);
-    EXPECT_TRUE(tiers_.front().Prepare(TestHost().host()));
+    tiers_.emplace_back(first.size(), first.max_tiles(), strings_per_cell, partitions);
+    EXPECT_TRUE(tiers_.front().Prepare(TestHost().host(), first.blank_home()));
+  }
+
+  // Has the partitions that the engine chooses, for every home. So it may also search backward.
+  Solver(Size size, int blank_home, int max_tiles, size_t strings_per_cell = 2000)
+      : goal_(GoalWithBlankAt(size, blank_home)) {
+    tiers_.emplace_back(size, max_tiles, strings_per_cell);
+    EXPECT_TRUE(tiers_.front().Prepare(TestHost().host(), blank_home));
+  }
+
+  // Returns the tables for the goal, with up to kMaxViews views. They last as long as `host`.
+  TierTables Tables(Host host) {
+    Tier& tier = tiers_.front();
+    TierTables tables = tier.Get(host, goal_->blank(), PUZZLE_TABLE_PEEK).value();
+    tables.views = tier.CollectViews(tables, host, goal_->blank(), kMaxViews, 0);
+    return tables;
   }
 
   struct Outcome {

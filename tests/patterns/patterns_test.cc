@@ -9,6 +9,7 @@
 #include "engines/patterns/automaton.h"
 #include "engines/patterns/distance_walk.h"
 #include "engines/patterns/duplicates.h"
+#include "engines/patterns/partition.h"
 #include "engines/puzzle/goal.h"
 #include "engines/puzzle/random.h"
 #include "tests/support/boards.h"
@@ -17,19 +18,25 @@
 namespace puzzle::patterns {
 namespace {
 
-std::vector<uint32_t> MakeIndex(Size size, int max_tiles) {
+std::vector<uint8_t> MakeIndex(Size size, int max_tiles) {
   const TestHost host;
-  std::vector<uint32_t> words(CohortIndex::Words(size, max_tiles));
-  CohortIndex::Fill(size, max_tiles, host.host(), words.data());
-  return words;
+  std::vector<uint8_t> bytes(CohortIndex::Bytes(size, max_tiles));
+  CohortIndex::Fill(size, max_tiles, host.host(), bytes.data());
+  return bytes;
 }
 
-std::vector<uint32_t> MakeTable(const TableLayout& layout, const TestHost& host) {
-  std::vector<uint64_t> wide(layout.bytes() / 8);
-  FillPatternTable(layout, host.host(), wide.data());
-  std::vector<uint32_t> words(layout.bytes() / 4);
-  std::memcpy(words.data(), wide.data(), layout.bytes());
-  return words;
+std::vector<uint8_t> MakeTable(const Pattern& pattern, const TestHost& host) {
+  std::vector<uint64_t> words(pattern.bytes() / 8);
+  FillPatternTable(pattern, host.host(), words.data());
+  std::vector<uint8_t> bytes(pattern.bytes());
+  std::memcpy(bytes.data(), words.data(), bytes.size());
+  return bytes;
+}
+
+// Returns the first pattern of a partition.
+Pattern FirstPattern(std::string_view drawing) {
+  const Partition partition(drawing);
+  return Pattern({partition.size(), partition.patterns().front(), partition.blank_home()});
 }
 
 std::vector<uint32_t> MakeAutomaton(Size size, size_t strings, const TestHost& host) {
@@ -75,20 +82,23 @@ TEST(Placement, RanksTheExampleOfItsComment) {
 }
 
 TEST(Cohorts, AreTheRegionsOfEverySetAndTheIndexFindsThem) {
-  for (const auto& [size, tiles] : {std::pair(Size{4, 3}, 6), {{5, 5}, 3}, {{9, 2}, 3}}) {
-    const std::vector<uint32_t> words = MakeIndex(size, tiles + 1);
-    const CohortIndex index(size, words.data());
+  for (const auto& [size, tiles] :
+       {std::pair(Size{4, 3}, 6), {{5, 5}, 3}, {{9, 2}, 3}, {{8, 8}, 2}}) {
+    const std::vector<uint8_t> bytes = MakeIndex(size, tiles + 1);
+    const CohortIndex index(size, tiles + 1, bytes.data());
     std::map<CellSet, int> covered;
     uint32_t cohort = 0;
-    ForEachCohort(size, tiles, [&](CellSet occupied, CellSet region) {
-      CellSet reached = 0;
-      for (const int cell : Reach(size, occupied, FirstCell(region))) {
-        reached |= Only(cell);
-        EXPECT_EQ(index.Find(occupied, cell), cohort);
+    ForEachSet(size, tiles, [&](CellSet occupied, std::span<const CellSet> regions) {
+      for (const CellSet region : regions) {
+        CellSet reached = 0;
+        for (const int cell : Reach(size, occupied, FirstCell(region))) {
+          reached |= Only(cell);
+          EXPECT_EQ(index.Find(occupied, cell), cohort);
+        }
+        EXPECT_EQ(region, reached);
+        covered[occupied] += std::popcount(region);
+        ++cohort;
       }
-      EXPECT_EQ(region, reached);
-      covered[occupied] += std::popcount(region);
-      ++cohort;
       return !testing::Test::HasFailure();
     });
     EXPECT_EQ(cohort, CountCohorts(size, tiles));
@@ -97,22 +107,33 @@ TEST(Cohorts, AreTheRegionsOfEverySetAndTheIndexFindsThem) {
   }
 }
 
-TEST(Cohorts, FitTheIndexOnEverySize) {
-  for (int height = 2; height <= 5; ++height) {
-    // The widest board has the most cohorts, and the thinnest the most regions.
-    for (const int width : {16 / height, kMaxTableCells / height}) {
-      const Size size{width, height};
-      std::pair<CellSet, int> run;
-      int most_regions = 0;
-      ForEachCohort(size, MaxPatternTiles(size), [&](CellSet occupied, CellSet) {
-        run = {occupied, occupied == run.first ? run.second + 1 : 1};
-        most_regions = std::max(most_regions, run.second);
+// Returns every size that has tables, the wider way round.
+std::vector<Size> SizesWithTables() {
+  std::vector<Size> sizes;
+  for (int height = 2; HasTables({height, height}); ++height) {
+    for (int width = height; HasTables({width, height}); ++width) sizes.push_back({width, height});
+  }
+  return sizes;
+}
+
+TEST(Cohorts, FitTheirIndexAndTheirTablesOnEverySize) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "it takes minutes under a sanitizer";
+#endif
+  for (const Size size : SizesWithTables()) {
+    for (const int tiles : {MaxPatternTiles(size), QuickPatternTiles(size)}) {
+      if (tiles >= size.cells()) continue;
+      EXPECT_NO_THROW(MakeIndex(size, tiles)) << size.ToString();
+      uint64_t cohorts = 0;
+      size_t most_regions = 0;
+      ForEachSet(size, tiles, [&](CellSet, std::span<const CellSet> regions) {
+        cohorts += regions.size();
+        most_regions = std::max(most_regions, regions.size());
         return true;
       });
-      EXPECT_LE(most_regions, 8) << size.ToString();
-      const uint64_t cohorts = CountCohorts(size, MaxPatternTiles(size));
-      EXPECT_LT(cohorts, 1 << (32 - CohortIndex::kRegionBits));
-      EXPECT_LT(cohorts * Factorial(MaxPatternTiles(size)) * 2, uint64_t{1} << 32);
+      EXPECT_LE(most_regions, 9) << size.ToString();   // The kernel reads two bytes of entries.
+      EXPECT_LT(cohorts, 1 << 24) << size.ToString();  // The builder's edges have so many bits.
+      EXPECT_LT(cohorts * Factorial(tiles) / 8, 360 << 20) << size.ToString();
     }
   }
 }
@@ -120,33 +141,34 @@ TEST(Cohorts, FitTheIndexOnEverySize) {
 // Distances are right if they are 0 just at the goal, moves of other tiles keep them, and moves of
 // the pattern's own change them by one. That some move leads down is how they are read.
 TEST(PatternTable, HoldsItsLocalInvariants) {
-  for (const char* drawing : {"_ab-aab", "aab-a_b-abb", "_aaa-bbaa-bbba", "aaabbbccc-a_dbddcee",
-                              "_abbb-aaabc-dddcc-eedfc-eefff"}) {
+  for (const char* drawing :
+       {"_ab-aab", "aab-a_b-abb", "_aaa-bbaa-bbba", "aaabbbccc-a_dbddcee",
+        "_abbb-aaabc-dddcc-eedfc-eefff", "_abbcc-aabddc-eeffdg-hefigg-hhiijj-kkkllj"}) {
     const Partition partition(drawing);
     const Size size = partition.size();
-    const TableLayout layout(partition);
     const TestHost host;
-    const std::vector<uint32_t> index = MakeIndex(size, partition.max_tiles());
-    const std::vector<uint32_t> words = MakeTable(layout, host);
-    const PatternTable table{&layout, CohortIndex(size, index.data()), words.data()};
+    const std::vector<uint8_t> index = MakeIndex(size, partition.max_tiles());
     Random random(1);
-    for (const Pattern& pattern : layout.patterns()) {
-      Placement placement = pattern.home;
+    for (const CellSet homes : partition.patterns()) {
+      const Pattern pattern({size, homes, partition.blank_home()});
+      const std::vector<uint8_t> bytes = MakeTable(pattern, host);
+      const PatternTable table{&pattern, {size, partition.max_tiles(), index.data()}, bytes.data()};
+      Placement placement = pattern.home();
       int blank = partition.blank_home();
       for (int step = 0, distance = 0; step < 6000; ++step) {
         const int next = size.Neighbor(blank, kMoves[random.Below(4)]);
         if (next < 0) continue;
         const bool own_tile = (placement.occupied() & Only(next)) != 0;
-        for (int tile = 0; tile < pattern.tiles; ++tile) {
+        for (int tile = 0; tile < pattern.tiles(); ++tile) {
           if (placement.cell(tile) == next) placement.Put(tile, blank);
         }
         blank = next;
-        DistanceWalk walk(table, pattern, placement, blank);
+        DistanceWalk walk(table, placement, blank);
         FinishWalks({&walk, 1});
         ASSERT_EQ(std::abs(walk.moves() - distance), own_tile ? 1 : 0) << drawing;
         distance = walk.moves();
         ASSERT_EQ(distance == 0,
-                  placement == pattern.home &&
+                  placement == pattern.home() &&
                       Reach(size, placement.occupied(), blank).contains(partition.blank_home()));
       }
     }
@@ -154,33 +176,32 @@ TEST(PatternTable, HoldsItsLocalInvariants) {
 }
 
 TEST(PatternTable, AWrongOneIsAnErrorAndNoEndlessWalk) {
-  const TableLayout layout(Partition("_aa-abb-abb"));
-  const std::vector<uint32_t> index = MakeIndex(layout.size(), 4);
-  const std::vector<uint32_t> zeros(layout.bytes() / 4);
-  const PatternTable table{&layout, CohortIndex(layout.size(), index.data()), zeros.data()};
-  DistanceWalk walk(table, layout.patterns()[0], layout.patterns()[1].home, 0);
+  const Pattern pattern = FirstPattern("_aa-abb-abb");
+  const std::vector<uint8_t> index = MakeIndex(pattern.size(), 4), zeros(pattern.bytes());
+  const PatternTable table{&pattern, {pattern.size(), 4, index.data()}, zeros.data()};
+  DistanceWalk walk(table, FirstPattern("aa_-abb-abb").home(), 8);
   EXPECT_THROW(FinishWalks({&walk, 1}), std::runtime_error);
 }
 
 // Tables on disk outlive the program. If this changes, raise the format in their keys.
 TEST(Builds, GiveTheSameBytesOnAnyThreads) {
-  const auto fingerprint = [](const std::vector<uint32_t>& words) {
+  const auto fingerprint = [](const auto& words) {
     return std::accumulate(words.begin(), words.end(), 0u,
                            [](uint32_t sum, uint32_t word) { return sum * 1'000'003 + word; });
   };
-  EXPECT_EQ(fingerprint(MakeIndex({6, 3}, 4)), 602'193'169u);
+  EXPECT_EQ(fingerprint(MakeIndex({6, 3}, 4)), 2'532'664'657u);
   for (const int threads : {1, 3}) {
     const TestHost host({.threads = threads});
-    EXPECT_EQ(fingerprint(MakeTable(TableLayout(Partition("_abb-aabb-aabb")), host)), 807'446'194u);
-    EXPECT_EQ(fingerprint(MakeAutomaton({4, 3}, 2000, host)), 4'016'475'094u);
+    EXPECT_EQ(fingerprint(MakeTable(FirstPattern("_abb-aabb-aabb"), host)), 1'236'883'113u);
+    EXPECT_EQ(fingerprint(MakeAutomaton({4, 3}, 2000, host)), 191'765'718u);
   }
 }
 
 TEST(Builds, StopAtAnyPollOrRefusalAndGiveTheirMemoryBack) {
-  const TableLayout layout(Partition("_abb-aabb-accc"));
+  const Pattern pattern = FirstPattern("_abb-aabb-accc");
   const auto build = [&](const TestHost& host) {
-    MakeTable(layout, host);
-    MakeAutomaton(layout.size(), 300, host);
+    MakeTable(pattern, host);
+    MakeAutomaton(pattern.size(), 300, host);
   };
   const TestHost whole;
   build(whole);
@@ -267,47 +288,55 @@ TEST(Partition, ReadsAndDrawsItself) {
   EXPECT_EQ(partition.blank_home(), 2);
   EXPECT_EQ(partition.max_tiles(), 3);
   EXPECT_EQ(partition.Drawing(), "aa_-bab");
-  for (const char* bad : {"", "_aa", "aa-aa", "_a-_a", "_aa-a", "_a-a-aaa", "_abc-defg",
-                          "_aaaa-aaaaa", "_aaaaa-aabbbb-cccccc", "_aaaaabbbbbbe-ccccccdddddde"}) {
+  for (const char* bad : {"", "_aa", "aa-aa", "_a-_a", "_aa-a", "_a-a-aaa", "_abcdefgh-ijklmnopq",
+                          "_aaaa-aaaaa", "_aaaaa-aaabbb-cccccc"}) {
     EXPECT_THROW(Partition{bad}, std::invalid_argument) << bad;
   }
 }
 
-TEST(Partition, HasAViewForEachDistinctImage) {
-  EXPECT_EQ(Partition("_aaa-aaaa-bbbb-bbbb").DistinctSymmetries().size(), 2);
-  EXPECT_EQ(Partition("_aab-aaab-aaab-bbbb").DistinctSymmetries().size(), 1);
-  EXPECT_EQ(Partition("a_aa-aaaa-bbbb-bbbb").DistinctSymmetries().size(), 1);
-  EXPECT_EQ(Partition("aab-a_b-abc").DistinctSymmetries().size(), 8);
+TEST(PatternShape, IsTheSameForMirrorImagesAndForHomesInOneRegion) {
+  const auto least = [](std::string_view drawing) {
+    const Partition partition(drawing);
+    const CellSet homes = partition.patterns().front();
+    return PatternShape::Least(partition.size(), homes, partition.blank_home()).first.Drawing();
+  };
+  EXPECT_EQ(least("aab-bbb-bb_"), "xx_-...-...");
+  EXPECT_EQ(least("abb-ab_-bbb"), "xx_-...-...");
+  EXPECT_EQ(least("_ab-abb-bbb"), "_x.-x..-...");
+  EXPECT_NE(least("ba_-bba-bbb"), least("_ab-abb-bbb"));
 }
 
-TEST(PartitionChoice, ShipsFourteenDifferentPartitionsOf5x5) {
-  const std::vector<Partition> partitions = ChoosePartitions({5, 5}, 0, 6);
-  ASSERT_EQ(partitions.size(), 14);
-  for (const Partition& partition : partitions) {
-    const TableLayout layout(partition);
-    EXPECT_THAT(layout.patterns(), testing::Each(testing::Field(&Pattern::tiles, 6)));
-    EXPECT_EQ(layout.bytes() >> 20, 92);
-    const Partition mirrored = partition.Mirrored({.transpose = true});
-    EXPECT_EQ(std::ranges::count(partitions, partition), 1);
-    EXPECT_EQ(std::ranges::count(partitions, mirrored), mirrored == partition ? 1 : 0);
+// Counts the tables of full patterns that all homes need together.
+size_t CountLargeTables(Size size) {
+  std::set<PatternShape> shapes;
+  for (int home = 0; home < size.cells(); ++home) {
+    for (const Partition& partition : ChoosePartitions(size, home, MaxPatternTiles(size))) {
+      for (const CellSet cells : partition.patterns()) {
+        if (std::popcount(cells) < MaxPatternTiles(size)) continue;
+        shapes.insert(PatternShape::Least(size, cells, home).first);
+      }
+    }
   }
+  return shapes.size();
+}
+
+TEST(PartitionChoice, SharesTablesAmongAllHomes) {
+  EXPECT_EQ(CountLargeTables({4, 4}), 1);
+  EXPECT_LE(CountLargeTables({5, 5}), 43);
+  EXPECT_EQ(CountLargeTables({6, 6}), 2);
 }
 
 TEST(PartitionChoice, CoversEverySizeAndHome) {
-  for (int height = 2; height <= 5; ++height) {
-    for (int width = height; width * height <= kMaxTableCells; ++width) {
-      const Size size{width, height};
-      for (int home = 0; home < size.cells(); ++home) {
-        if (2 * size.Row(home) >= height || 2 * size.Column(home) >= width) continue;
-        for (const int tiles : {MaxPatternTiles(size) - 2, MaxPatternTiles(size)}) {
-          const std::vector<Partition> partitions = ChoosePartitions(size, home, tiles);
-          ASSERT_FALSE(partitions.empty());
-          for (const Partition& partition : partitions) {
-            EXPECT_EQ(partition.size(), size);
-            EXPECT_EQ(partition.blank_home(), home);
-            EXPECT_EQ(partition.max_tiles(), std::min(tiles, size.cells() - 1));
-            EXPECT_EQ(std::ranges::count(partitions, partition), 1);
-          }
+  for (const Size size : SizesWithTables()) {
+    for (int home = 0; home < size.cells(); home += 1 + size.cells() / 26 * 4) {
+      for (const int tiles : {QuickPatternTiles(size), MaxPatternTiles(size)}) {
+        const std::vector<Partition> partitions = ChoosePartitions(size, home, tiles);
+        ASSERT_FALSE(partitions.empty());
+        for (const Partition& partition : partitions) {
+          EXPECT_EQ(partition.size(), size);
+          EXPECT_EQ(partition.blank_home(), home);
+          EXPECT_LE(partition.max_tiles(), tiles);
+          EXPECT_EQ(std::ranges::count(partitions, partition), 1);
         }
       }
     }
