@@ -28,8 +28,8 @@ find_package(CLI11 REQUIRED)
 add_executable(puzzle
   main.cc options.cc
   commands/answers.cc commands/compare.cc commands/daemon.cc commands/generate.cc commands/hint.cc
-  commands/inputs.cc commands/list_solutions.cc commands/records.cc commands/solve.cc
-  commands/tables.cc commands/verify.cc
+  commands/inputs.cc commands/list_solutions.cc commands/parts.cc commands/records.cc
+  commands/solve.cc commands/tables.cc commands/verify.cc
   rpc/batch.cc rpc/connection.cc rpc/private_daemon.cc rpc/server.cc rpc/stream_worker.cc)
 target_link_libraries(puzzle PRIVATE
   client_text puzzle_proto absl::cleanup absl::synchronization CLI11::CLI11 Threads::Threads)

@@ -91,9 +91,7 @@ class Grammar {
     factor->excludes(length, all);
     length->excludes(all);
     String("--known", options_.known, "A solution to shorten, or its file", "MOVES")->excludes(all);
-    Print({"text", "length", "moves", "json", "csv"});
-    NotationOption();
-    app_.add_flag("--runs", options_.runs, "Write letters as R3D2L, as the metric slides does");
+    Solution();
     app_.add_flag("--steps", options_.steps, "Draw the board after each move")->excludes(all);
     app_.add_flag("--play", options_.play, "Play the solution in the terminal")->excludes(all);
     String("--svg", options_.svg_file, "Write one board's solution as an animated SVG", "FILE")
@@ -120,6 +118,25 @@ class Grammar {
     app_.add_flag("--no-analysis", options_.skip_analysis, "Only replay the moves");
     Report();
     NotationOption();
+  }
+
+  void Split() {
+    Words("board", options_.input, "A board, or its file (default: standard input)");
+    Reading();
+    options_.count = 0;  // The daemon has the default.
+    options_.form = Form::kJson;
+    Number("--parts", options_.count, uint64_t{1}, "About how many (default: 100)",
+           uint64_t{10'000});
+    String("--known", options_.known, "A solution that you have, or its file", "MOVES");
+    Search("10");
+  }
+
+  void Join() {
+    String("parts", options_.input, "The file that `puzzle split` printed", "")->required();
+    app_.add_option("answers", options_.answer_files,
+                    "What `puzzle solve --print json` made of them")
+        ->required();
+    Solution();
   }
 
   void Generate() {
@@ -296,6 +313,12 @@ class Grammar {
                  "For people (the default), or for programs");
   }
 
+  void Solution() {
+    Print({"text", "length", "moves", "json", "csv"});
+    NotationOption();
+    app_.add_flag("--runs", options_.runs, "Write letters as R3D2L, as the metric slides does");
+  }
+
   void NotationOption() {
     const std::vector<std::string> names(kNotationNames.begin(), kNotationNames.end());
     Choice<Notation>("--notation", options_.notation, names, names,
@@ -324,6 +347,10 @@ void AddCommands(CLI::App& app, Options& options) {
   add(app, "hint", Hint, &Grammar::Hint, "Rate each legal move", R"(hint "1 0 3/4 2 5/7 8 6")");
   add(app, "verify", Verify, &Grammar::Verify, "Check moves, and find any that were wasted",
       R"(verify "1 0 3/4 2 5/7 8 6" "1 1 2 5 6")");
+  add(app, "split", Split, &Grammar::Split, "Split one long proof into parts, for any machines",
+      R"(split "8 6 7/2 5 4/3 0 1" --parts 20 > parts.jsonl)");
+  add(app, "join", Join, &Grammar::Join, "Join the answers to the parts of a proof",
+      "join parts.jsonl answers.jsonl");
   add(app, "generate", Generate, &Grammar::Generate, "Make random solvable boards",
       "generate --size 3x3 --count 5 --length 20");
   add(app, "compare", Compare, &Grammar::Compare, "Run boards through several engines",

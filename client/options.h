@@ -56,10 +56,11 @@ struct Options {
   uint64_t max_solutions = 1000;
   bool skip_analysis = false;
 
-  uint64_t count = 1;
+  uint64_t count = 1;  // Of boards, or of parts.
   std::optional<uint64_t> seed;
   std::optional<uint32_t> length;
   std::vector<std::string> keys;
+  std::vector<std::string> answer_files;  // To join.
 
   Form form = Form::kText;
   std::optional<Notation> notation;

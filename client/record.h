@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "engines/puzzle/goal.h"
 #include "engines/puzzle/notation.h"
+#include "engines/puzzle/part.h"
 
 namespace puzzle::cli {
 
@@ -30,9 +30,11 @@ struct Record {
   bool has_own_goal = false;  // A command sets this, and then fills in the default goal.
   std::optional<std::string> moves;
   std::optional<Notation> notation;
-  std::optional<Metric> metric;    // A command fills in the default.
-  bool is_renumbered = false;      // Whether the input counted the tiles from 0.
-  std::vector<std::string> notes;  // What was assumed or skipped in reading it.
+  std::optional<Metric> metric;         // A command fills in the default.
+  bool is_renumbered = false;           // Whether the input counted the tiles from 0.
+  std::vector<std::string> notes;       // What was assumed or skipped in reading it.
+  std::optional<Part> part;             // It has this if it came from `puzzle split`,
+  std::optional<int> part_lower_bound;  // and this too if it is the answer to such a record.
 };
 
 using TakeRecord = std::function<void(Record)>;

@@ -1,7 +1,7 @@
 // Converts between the types of the rules and their messages.
 #pragma once
 
-#include "engines/puzzle/goal.h"
+#include "engines/puzzle/part.h"
 #include "puzzle/v1/puzzle.pb.h"
 
 namespace puzzle {
@@ -24,6 +24,14 @@ inline Size SizeOf(const v1::Board& message) {
 }
 inline Board FromMessage(const v1::Board& message, Numbering numbering = Numbering::kMayRepeat) {
   return {SizeOf(message), std::span(message.tiles().data(), message.tiles().size()), numbering};
+}
+
+inline void ToMessage(const Part& part, v1::Part& message) {
+  *(part.is_suffix ? message.mutable_suffix() : message.mutable_prefix()) = Letters(part.moves());
+}
+// It stops at the first character that is no move.
+inline Part FromMessage(const v1::Part& message) {
+  return Part::Of(message.has_suffix(), ParseLetters(message.prefix() + message.suffix()));
 }
 
 // The messages' enums are in the same order, after a first value that stands for the default.

@@ -16,9 +16,11 @@ std::string_view Pick(const Words& words, int index) {
 }
 
 // Why the search ended without a proof.
-std::string_view Ending(const v1::SolveResponse& response) {
+std::string_view Ending(const v1::SolveResponse& response, const Options& options) {
   if (response.limit() != v1::LIMIT_UNSPECIFIED) return Describe(response.limit());
-  return Interrupted() ? "interrupted" : "that meets the target";
+  if (Interrupted()) return "interrupted";
+  if (options.command == Join || response.has_part_lower_bound()) return "other parts are to come";
+  return "that meets the target";
 }
 
 std::string Verdict(const v1::SolveResponse& response, const Style& style, const Options& options) {
@@ -30,13 +32,13 @@ std::string Verdict(const v1::SolveResponse& response, const Style& style, const
   }
   if (HasSolution(response)) {
     return fmt::format("{}, not proven shortest: at least {} are needed ({}).", style.Count(length),
-                       least, Ending(response));
+                       least, Ending(response, options));
   }
   if (options.max_length && response.lower_bound() > *options.max_length) {
     return fmt::format("At least {} {}s are needed.", least, style.unit());
   }
   return fmt::format("No solution yet: at least {} {}s are needed ({}).", least, style.unit(),
-                     Ending(response));
+                     Ending(response, options));
 }
 
 }  // namespace

@@ -59,6 +59,9 @@ std::vector<Column> AnswerColumns(std::initializer_list<Column> others);
 void AddAnswer(Json& json, const Board& board, const v1::SolveResponse& response,
                const Style& style);
 
+// Prints a task that has its answer, as `puzzle solve` does.
+void PrintSolved(Session& session, const Task& task);
+
 // Lines for people: why the board cannot reach the goal, and which standard goal it can.
 std::string ExplainUnsolvable(const Record& record);
 

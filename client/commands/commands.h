@@ -18,6 +18,8 @@ Exit Solve(Session& session);
 Exit ListSolutions(Session& session);  // For solve --all.
 Exit Hint(Session& session);
 Exit Verify(Session& session);
+Exit Split(Session& session);
+Exit Join(Session& session);
 Exit Generate(Session& session);
 Exit Compare(Session& session);
 Exit Prepare(Session& session);

@@ -108,7 +108,7 @@ std::string KnownMoves(Record& record, const std::optional<std::string>& known,
         fault = "the moves do not solve the board";
         continue;
       }
-      if (!known)
+      if (!known && !record.part)
         record.notes.emplace_back("the search starts from the solution in the record's moves");
       return Letters(play.moves);
     } catch (const UsageError& error) {

@@ -108,6 +108,12 @@ Exit RecordCommand::Run() {
                                input == "-" ? "on standard input" : "in " + Quote(input)));
 }
 
+Exit RecordCommand::RunOn(const Task& task) {
+  PrintOrReport(task);
+  SayNotes({});
+  return status_;
+}
+
 void RecordCommand::Read(Source& source, Notes& notes, const TakeRecord& take) {
   ReadRecords(source, reading_, notes, take);
 }
@@ -240,6 +246,8 @@ void AddRecord(Json& json, const Record& record) {
   json.Add("board", record.board->ToString());
   if (record.goal != GivenGoal(StandardGoal::kLast)) json.Add("goal", Name(*record.goal));
   if (record.metric == Metric::kSlides) json.Add("metric", "slides");
+  if (!record.part) return;
+  json.Add(record.part->is_suffix ? "part_suffix" : "part_prefix", Letters(record.part->moves()));
 }
 
 std::string GoalLine(const Record& record) {

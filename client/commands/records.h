@@ -17,6 +17,8 @@ class RecordCommand {
 
   // Answers every record, says the notes, and returns the greatest status.
   Exit Run();
+  // The same for one task that has its answers, in place of the input.
+  Exit RunOn(const Task& task);
 
  protected:
   // These two run on the reading thread. Ask gets a record with a board and a goal, and adds its
@@ -63,8 +65,8 @@ class RecordCommand {
   Clock::time_point shown_at_;
 };
 
-// Adds `line`, and `id`, `board`, `goal` and `metric` as far as the record has them. The default
-// goal and metric are left out.
+// Adds `line`, and `id`, `board`, `goal`, `metric` and its part as far as the record has them. The
+// default goal and metric are left out.
 void AddRecord(Json& json, const Record& record);
 
 // For an unsolvable record whose goal is a board: a standard one that it can reach instead.

@@ -1,4 +1,5 @@
 // puzzle solve
+#include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -8,6 +9,11 @@
 
 namespace puzzle::cli {
 namespace {
+
+// A daemon that knows no parts has searched the whole board, so its bound holds for any part.
+uint32_t PartLowerBound(const v1::SolveResponse& response) {
+  return std::max(response.part_lower_bound(), response.lower_bound());
+}
 
 class SolveCommand : public RecordCommand {
  public:
@@ -29,6 +35,9 @@ class SolveCommand : public RecordCommand {
     if (options_.first) request.mutable_target()->set_first_solution(true);
     if (options_.factor) request.mutable_target()->set_factor(*options_.factor);
     if (options_.max_length) request.mutable_target()->set_max_length(*options_.max_length);
+    if (!task.record.part) return;
+    puzzle::ToMessage(*task.record.part, *request.mutable_part());
+    if (!options_.seconds) request.mutable_limits()->set_seconds(INFINITY);
   }
 
   Exit Print(const Task& task) override {
@@ -41,6 +50,7 @@ class SolveCommand : public RecordCommand {
       Json json;
       AddRecord(json, record);
       AddAnswer(json, *record.board, response, style);
+      if (record.part) json.Add("part_lower_bound", PartLowerBound(response));
       rows_.Write(json);
     } else {
       console_.Write(options_.form == Form::kLength ? LengthOf(response)
@@ -50,7 +60,7 @@ class SolveCommand : public RecordCommand {
     if (!options_.svg_file.empty()) WriteSvg(record, response);
     if (response.outcome() == v1::OUTCOME_UNSOLVABLE) NoteUnsolvable(record);
     unproven_ += response.outcome() == v1::OUTCOME_SOLUTION;
-    return FellShort(response) ? Exit::kFellShort : Exit::kDone;
+    return FellShort(record, response) ? Exit::kFellShort : Exit::kDone;
   }
 
   void Finish() override {
@@ -64,6 +74,8 @@ class SolveCommand : public RecordCommand {
     const Board& board = *record.board;
     DrawRecord(record);
     console_.Write(Summarize(record, response, options_));
+    if (record.part)
+      console_.Write("This is one part of a proof. `puzzle join` needs --print json.\n");
     if (!known.empty())
       console_.Print("The known solution has {}.\n",
                      style.Count(Length(style.metric, ParseLetters(known))));
@@ -90,16 +102,18 @@ class SolveCommand : public RecordCommand {
     }
   }
 
-  bool FellShort(const v1::SolveResponse& response) const {
+  bool FellShort(const Record& record, const v1::SolveResponse& response) const {
     if (response.limit() == v1::LIMIT_UNSPECIFIED) return false;
     return !HasSolution(response) || options_.form == Form::kLength || options_.factor ||
-           options_.max_length;
+           options_.max_length || record.part;
   }
 
   uint64_t unproven_ = 0;
 };
 
 }  // namespace
+
+void PrintSolved(Session& session, const Task& task) { SolveCommand(session).RunOn(task); }
 
 Exit Solve(Session& session) {
   const Options& options = session.options;

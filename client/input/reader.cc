@@ -57,6 +57,12 @@ Record ReadFields(std::span<const Field> fields, InputOptions& options) try {
   std::string ignored;
   for (const Field& field : fields) {
     if (field.role == kMoves) record.moves = field.text;
+    if (field.role == kPartBound) record.part_lower_bound = ParseNumber(field.text);
+    if (field.role == kPartPrefix || field.role == kPartSuffix) {
+      record.part = Part::Of(field.role == kPartSuffix, ParseLetters(field.text));
+      if (record.part->path.size() < field.text.size())
+        return Fault(0, "each move of a part must be U, D, L or R");
+    }
     if (!size || &field == board || field.text.empty()) continue;
     if (field.role == kGoal && record.goal) return Fault(0, "two fields hold a goal; keep one");
     if (field.role == kGoal) SetGoal(record, ReadGoal(field.text, *size, options));
@@ -94,13 +100,30 @@ Size SizeIn(std::string_view name, const std::string& text) {
 }
 
 Role RoleOf(std::string_view name) {
-  static const std::unordered_map<std::string, Role> roles = {
-      {"id", kId},        {"board", kBoard}, {"tiles", kBoard},  {"state", kBoard},
-      {"start", kStart},  {"grid", kBoard},  {"puzzle", kBoard}, {"initial", kStart},
-      {"goal", kGoal},    {"target", kGoal}, {"moves", kMoves},  {"notation", kNotation},
-      {"width", kSize},   {"cols", kSize},   {"columns", kSize}, {"height", kSize},
-      {"rows", kSize},    {"size", kSize},   {"blank", kBlank},  {"finalstate", kGoal},
-      {"metric", kMetric}};
+  static const std::unordered_map<std::string, Role> roles = {{"id", kId},
+                                                              {"board", kBoard},
+                                                              {"tiles", kBoard},
+                                                              {"state", kBoard},
+                                                              {"start", kStart},
+                                                              {"grid", kBoard},
+                                                              {"puzzle", kBoard},
+                                                              {"initial", kStart},
+                                                              {"goal", kGoal},
+                                                              {"target", kGoal},
+                                                              {"moves", kMoves},
+                                                              {"notation", kNotation},
+                                                              {"width", kSize},
+                                                              {"cols", kSize},
+                                                              {"columns", kSize},
+                                                              {"height", kSize},
+                                                              {"rows", kSize},
+                                                              {"size", kSize},
+                                                              {"blank", kBlank},
+                                                              {"finalstate", kGoal},
+                                                              {"metric", kMetric},
+                                                              {"partprefix", kPartPrefix},
+                                                              {"partsuffix", kPartSuffix},
+                                                              {"partlowerbound", kPartBound}};
   const std::string word = Plain(name);
   for (const std::string_view suffix : {"", "state", "board", "configuration"}) {
     const auto found = roles.find(word.substr(0, word.rfind(suffix)));

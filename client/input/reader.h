@@ -33,7 +33,21 @@ Record ReadBoard(const std::string& text, const InputOptions& options);  // From
 Size Combine(Size a, Size b);  // What both state. Throws InvalidBoard if they differ.
 
 // What a name says that a value is. A start is a board that its goal may stand beside.
-enum class Role { kNone, kBoard, kBlank, kId, kStart, kGoal, kMoves, kNotation, kMetric, kSize };
+enum class Role {
+  kNone,
+  kBoard,
+  kBlank,
+  kId,
+  kStart,
+  kGoal,
+  kMoves,
+  kNotation,
+  kMetric,
+  kSize,
+  kPartPrefix,
+  kPartSuffix,
+  kPartBound
+};
 Size SizeIn(std::string_view name, const std::string& text);  // One side, or else WIDTHxHEIGHT.
 Role RoleOf(std::string_view name);
 // The role of a record's field, counted from 0, of which --column may have the last word.

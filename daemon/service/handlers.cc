@@ -6,6 +6,7 @@
 
 #include "daemon/service/replies.h"
 #include "daemon/service/requests.h"
+#include "daemon/solving/parts.h"
 #include "daemon/solving/prepare.h"
 #include "daemon/solving/solutions.h"
 
@@ -52,13 +53,22 @@ Step StartSolve(Request& request, const v1::SolveRequest& message, bool watch) {
   question.target = ReadTarget(message.target());
   question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
   SetLimits(request, message.limits());
-  const auto reply = [&request](const Answer& answer) {
+  const auto reply = [&request](const Answer& answer, std::optional<int> part_lower_bound = {}) {
     Response response;
     auto& inner = Inner<v1::SolveResponse>(response, [](auto& r) { return r.mutable_response(); });
     Write(answer, request.statistics(), inner);
+    if (part_lower_bound) inner.set_part_lower_bound(*part_lower_bound);
     LogAnswer(request, inner);
     request.Reply(response);
   };
+  if (message.has_part()) {
+    request.expected_seconds = kLongSeconds;
+    return [&request, reply, question = std::move(question), part = ReadPart(message)] {
+      const auto [answer, lower_bound] = SolvePart(request, question, part);
+      reply(answer, lower_bound);
+      return true;
+    };
+  }
   const auto search = std::make_shared<Search>(request, std::move(question));
   if (const std::optional<Answer> answer = search->TryInstantly()) {
     reply(*answer);
@@ -207,6 +217,18 @@ Step Handle(Request& request, const v1::ListSolutionsRequest& message) {
   };
 }
 
+v1::SplitResponse Handle(Request& request, const v1::SplitRequest& message) {
+  Question question = ReadQuestion(message, request.runtime().registry);
+  question.known = ReadKnownMoves(message.known_blank_moves(), [&] { request.Yield(); });
+  SetLimits(request, message.limits());
+  const Split split = SplitProof(request, question, ReadPartCount(message.parts()));
+  v1::SplitResponse response;
+  Write(split.answer, request.statistics(), *response.mutable_solution());
+  for (const Part& part : split.parts) ToMessage(part, *response.add_parts());
+  LogAnswer(request, response.solution());
+  return response;
+}
+
 Step Handle(Request& request, const v1::GenerateRequest& message) {
   BoardSpec spec = ReadBoardSpec(message, request.runtime().registry);
   spec.per_board = ReadAllowance(message.limits(), request.service.options.default_seconds);
@@ -333,6 +355,7 @@ std::span<const Method> Methods() {
       {"Hint", kUnary, kAtOnce, Parse<v1::HintRequest>},
       {"Verify", kUnary, kAtOnce, Parse<v1::VerifyRequest>},
       {"ListSolutions", kServerStream, kInJob, Parse<v1::ListSolutionsRequest>},
+      {"Split", kUnary, kInJob, Parse<v1::SplitRequest>},
       {"Generate", kServerStream, kInJob, Parse<v1::GenerateRequest>},
       {"ListEngines", kUnary, kAlwaysAtOnce, Parse<v1::ListEnginesRequest>},
       {"PrepareTables", kServerStream, kInJob, Parse<v1::PrepareTablesRequest>},

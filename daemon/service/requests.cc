@@ -112,6 +112,22 @@ Moves ReadKnownMoves(std::string_view letters, Checkpoint checkpoint) {
                 "known_blank_moves");
 }
 
+Part ReadPart(const v1::SolveRequest& request) {
+  if (request.target().kind_case() != v1::Target::KIND_NOT_SET) {
+    throw Failure(kInvalidField, "a part is searched to its end, and takes no target", "target");
+  }
+  Part part = FromMessage(request.part());
+  if (part.path.size() == request.part().prefix().size() + request.part().suffix().size())
+    return part;
+  throw Failure(kInvalidMoves, "each move of a part must be U, D, L or R", "part");
+}
+
+size_t ReadPartCount(uint32_t count) {
+  constexpr uint32_t kDefault = 100, kMost = 10'000;
+  if (count <= kMost) return count == 0 ? kDefault : count;
+  throw Failure(kInvalidField, fmt::format("a proof has at most {} parts", kMost), "parts");
+}
+
 Play ReadPlay(const Question& question, const v1::VerifyRequest& request, Checkpoint checkpoint) {
   if (!v1::Notation_IsValid(request.notation())) {
     throw Failure(kInvalidField, "there is no such notation; choose numbers, blank or tile",

@@ -17,6 +17,8 @@ Size ReadSize(uint32_t width, uint32_t height);
 Allowance ReadAllowance(const v1::Limits& limits, double default_seconds);
 Target ReadTarget(const v1::Target& target);
 Moves ReadKnownMoves(std::string_view letters, Checkpoint checkpoint);
+Part ReadPart(const v1::SolveRequest& request);
+size_t ReadPartCount(uint32_t count);
 Play ReadPlay(const Question& question, const v1::VerifyRequest& request, Checkpoint checkpoint);
 BoardSpec ReadBoardSpec(const v1::GenerateRequest& request, const Registry& registry);
 

@@ -7,15 +7,26 @@
 
 namespace puzzle::daemon {
 
-Bounds::Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target)
+Bounds::Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target,
+               Moves path)
     : board_(board),
       goal_(goal),
       metric_(metric),
       step_(LengthStep(metric, goal)),
       target_(target),
       canonical_(Canonicalize(board, goal)),
+      path_(std::move(path)),
       lower_(LowerBound(canonical_.position, metric)) {
+  // The symmetry depends only on the goal, so all parts of a proof sort their solutions alike.
+  canonical_.symmetry.ApplyToEach(path_);
   if (goal.IsReached(board)) Offer({}, "");
+}
+
+puzzle_problem Bounds::Problem(uint32_t flags) const {
+  puzzle_problem problem = ToProblem(canonical_.position, metric_, flags);
+  problem.path = reinterpret_cast<const uint8_t*>(path_.data());
+  problem.path_length = path_.size();
+  return problem;
 }
 
 int Bounds::upper() const {
@@ -25,6 +36,7 @@ int Bounds::upper() const {
 }
 
 bool Bounds::Satisfied() const {
+  if (target_.must_be_shortest) return lower_ >= upper();
   const int length = length_;
   return lower_ >= upper() || length <= target_.max_length ||
          (length != PUZZLE_NO_BOUND && length <= target_.factor * lower_);

@@ -16,6 +16,7 @@ namespace puzzle::daemon {
 struct Target {
   double factor = 1;    // Infinite for any solution.
   int max_length = -1;  // If not negative: any solution within it, or the proof that there is none.
+  bool must_be_shortest = false;  // If so, a solution within max_length is not enough.
 };
 
 // A solution that has been replayed against the board.
@@ -28,14 +29,15 @@ struct Solution {
 // Thread-safe. Keeps its references.
 class Bounds {
  public:
-  // The lower bound starts from the one that needs no table.
-  Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target);
+  // The lower bound starts from the one that needs no table. In a part of a proof, `path` has led
+  // to the board, and the lower bound means what puzzle_problem.path says.
+  Bounds(const Board& board, const Goal& goal, Metric metric, const Target& target,
+         Moves path = {});
 
   const Canonical& canonical() const { return canonical_; }
   // The result points into this object.
-  puzzle_problem Problem(uint32_t flags = 0) const {
-    return ToProblem(canonical_.position, metric_, flags);
-  }
+  puzzle_problem Problem(uint32_t flags = 0) const;
+  bool is_part() const { return !path_.empty(); }
   // Whether `moves` are shorter than the best solution.
   bool IsImprovement(std::span<const Move> moves) const { return Length(metric_, moves) < length_; }
 
@@ -59,6 +61,7 @@ class Bounds {
   const int step_;  // Between the lengths that solutions can have.
   const Target target_;
   const Canonical canonical_;
+  Moves path_;  // These are the canonical position's moves.
   std::atomic<int> lower_;
   std::atomic<int> length_ = PUZZLE_NO_BOUND;
   mutable std::mutex mutex_;

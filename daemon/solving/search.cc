@@ -65,9 +65,9 @@ bool Takes(const Engine& engine, const puzzle_problem& problem) {
 
 Search::Search(RequestContext& context, Question question)
     : context_(context), question_(std::move(question)) {
-  const auto& [board, conditions, target, known, lower_bound] = question_;
+  const auto& [board, conditions, target, known, lower_bound, path] = question_;
   const Goal& goal = conditions.goal;
-  bounds_.emplace(board, goal, conditions.metric, target).RaiseLower(lower_bound);
+  bounds_.emplace(board, goal, conditions.metric, target, path).RaiseLower(lower_bound);
   RequireTakes(conditions.engine, bounds_->Problem(), board.size());
   if (!IsSolvable(bounds_->canonical().position)) bounds_.reset();
   if (known.empty()) return;
@@ -116,7 +116,8 @@ Answer Search::Run(const std::function<void()>& on_poll) {
   const bool is_quick = prover_.estimate < kQuickSeconds;
   if (!context_.Admit(LongestSolution(question_.board.size()), min_memory_, is_quick)) {
     // A limit came first, and is reported below.
-  } else if (prover_.engine && finder_.engine && prover_.engine != finder_.engine) {
+  } else if (prover_.engine && finder_.engine && prover_.engine != finder_.engine &&
+             !question_.target.must_be_shortest) {
     for (const Turn& turn :
          PlanTurns(prover_.estimate, context_.Left().seconds, question_.target)) {
       TakeTurn(turn, on_poll);

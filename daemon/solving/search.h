@@ -27,6 +27,7 @@ struct Question {
   Target target;
   Moves known;          // A solution that the caller has, if not empty.
   int lower_bound = 0;  // Must be proven.
+  Moves path;           // In a part of a proof, these moves have led to the board.
 };
 
 struct Answer {
@@ -59,7 +60,8 @@ class Search {
   // scheduler. Throws Failure if an engine fails, or none takes the board.
   Answer Run(const std::function<void()>& on_poll = nullptr);
 
-  // These two may be called from `on_poll`, which runs on any of the search's threads.
+  // SoFar also gives what is known before any search. These two may be called from `on_poll`, which
+  // runs on any of the search's threads.
   Answer SoFar() const;
   const char* searching_engine() const { return searching_; }
 

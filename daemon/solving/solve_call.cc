@@ -39,7 +39,7 @@ void SolveCall::ReportSolution(const uint8_t* moves, uint32_t count) {
 }
 
 void SolveCall::CheckBounds() const {
-  if (bounds_.lower() <= bounds_.length()) return;
+  if (bounds_.lower() <= bounds_.length() || bounds_.is_part()) return;
   throw std::runtime_error("it gave a lower bound above the length of a known solution");
 }
 

@@ -18,6 +18,7 @@ import loads
 from features import classes, slides
 from harness import BUILD, PUZZLE, Daemon, board
 from measuring import board_sets, prove, seeded, size_of, solve, start, timed
+from proofs import against, parts
 
 TOOLS = BUILD / "tests/bin"
 
@@ -335,6 +336,8 @@ PARTS = {
     part.__name__: part
     for part in [
         shortest,
+        against,
+        parts,
         marathon,
         shapes,
         cold,
@@ -371,7 +374,7 @@ def main():
         "--boards",
         nargs="+",
         metavar="FILE",
-        help="for shortest, slides, marathon and lengths: lines of BOARD, or BOARD TAB LENGTH",
+        help="for the parts that prove or shorten: lines of BOARD, or BOARD TAB LENGTH",
     )
     parser.add_argument(
         "--baseline",
@@ -380,6 +383,7 @@ def main():
         help="reads boards, prints lengths, and writes 'seconds S' to standard error; {side} "
         "stands for the width (default: textbook_idastar; empty for none)",
     )
+    parser.add_argument("--against", metavar="PUZZLED", help="the daemon of another build")
     parser.add_argument("--sizes", nargs="+", metavar="WxH", help="for cold, lengths and sharing")
     parser.add_argument(
         "--deadlines", nargs="+", type=float, default=[0.05, 0.2, 1, 10], metavar="SECONDS"

@@ -8,6 +8,7 @@
 #include "daemon/solving/analysis.h"
 #include "daemon/solving/generator.h"
 #include "daemon/solving/hint.h"
+#include "daemon/solving/parts.h"
 #include "daemon/solving/prepare.h"
 #include "daemon/solving/solutions.h"
 #include "engines/puzzle/distance.h"
@@ -62,6 +63,50 @@ class Features : public CoreTest {
 
   Random random_{12};
 };
+
+// Gives each part a solution that is too long. Returns the least bound and the least length.
+std::pair<int, int> SolveInParts(RequestContext& context, Question question, size_t count) {
+  const Split split = SplitProof(context, question, count);
+  EXPECT_TRUE(AreComplete(split.parts, question.board, question.conditions.goal,
+                          question.conditions.metric));
+  question.known = split.answer.solution->moves;
+  const Move first = question.known.front();
+  question.known.insert(question.known.begin(), {first, Opposite(first)});
+  std::pair least(INT_MAX, INT_MAX);
+  for (const Part& part : split.parts) {
+    const auto [answer, lower_bound] = SolvePart(context, question, part);
+    EXPECT_EQ(lower_bound, answer.length());
+    EXPECT_LE(answer.lower_bound, split.answer.length());
+    least = {std::min(least.first, lower_bound), std::min(least.second, answer.length())};
+  }
+  return least;
+}
+
+TEST_F(Features, ThePartsOfAProofHoldAShortestSolution) {
+  ForRandomBoards(
+      [&](RequestContext& context, const Question& question, const Reference& reference) {
+        const int distance = reference.Distance(question.board);
+        if (distance == 0) return;
+        EXPECT_EQ(SolveInParts(context, question, 1 + random_.Below(12)),
+                  std::pair(distance, distance));
+      });
+}
+
+// These parts are deep enough for the automaton to refuse some, and to prune across their ends.
+TEST_F(Features, PartsLoseNoShortestSolutionToDuplicatePruning) {
+  for (const StandardGoal standard : {StandardGoal::kLast, StandardGoal::kSnail}) {
+    const Conditions conditions{{{5, 2}, standard}, Named("idastar")};
+    InJob([&](RequestContext& context) {
+      Prepare(context, conditions, [](auto) {});
+      for (int i = 0; i < 6; ++i) {
+        const Question question{RandomBoard(conditions.goal, random_), conditions};
+        const int distance = Search(context, question).Run().length();
+        EXPECT_EQ(SolveInParts(context, question, 200), std::pair(distance, distance))
+            << question.board.ToString();
+      }
+    });
+  }
+}
 
 TEST_F(Features, SolvabilityAndTheFirstBoundAreTrueOfEveryBoard) {
   ForRandomGoals(12, [](const Reference& reference) {

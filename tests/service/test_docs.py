@@ -9,14 +9,17 @@ import pytest
 from harness import BUILD, PUZZLE, SOURCE
 
 README = (SOURCE / "README.md").read_text()
-EXAMPLES = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", README, re.MULTILINE)
 
 
-@pytest.mark.parametrize("index", range(README.count("\n$ ")))
-def test_the_readme_prints_what_it_shows(daemon, index):
-    command, shown = EXAMPLES[index]
+@pytest.mark.parametrize("page", ["README.md", "docs/parts.md"])
+def test_a_page_prints_what_it_shows(daemon, tmp_path, page):
+    text = (SOURCE / page).read_text()
+    examples = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", text, re.MULTILINE)
+    assert len(examples) == text.count("\n$ ") > 0
     env = {"PATH": f"{PUZZLE.parent}:{os.environ['PATH']}", "PUZZLE_SERVER": daemon.address}
-    assert subprocess.check_output(command, shell=True, text=True, env=env) == shown
+    for command, shown in examples:
+        printed = subprocess.check_output(command, shell=True, text=True, env=env, cwd=tmp_path)
+        assert printed == shown, command
 
 
 @pytest.mark.skipif(BUILD != SOURCE / "build", reason="./run uses only the folder build")
