@@ -31,9 +31,10 @@ constexpr double kFirstAttemptNodeShare = 0.9;
 // The prover's first turn, if the time may not suffice, and if it surely does not.
 constexpr Portion kTrial{1.0 / 5, 1};
 constexpr Portion kHopelessTrial{1.0 / 40, 0.1};
-// The finder's turn before a long proof, which is worth it if the proof is this many times longer.
-constexpr double kShorteningSeconds = 0.5;
-constexpr double kShorteningFactor = 100;
+// The finder's turn before a long proof, as a portion of that proof. A prover that starts from the
+// shortest solution need not look for it, which can take longer than the proof.
+constexpr Portion kShortening{1.0 / 20, 0.5};
+constexpr double kLongProofSeconds = 0.5;
 // For a loose target, the finder first gets this share of the proof's time.
 constexpr double kLooseShare = 0.1;
 // Even a hopeless proof goes on if the bounds have come within this many moves.
@@ -48,7 +49,7 @@ std::vector<Turn> PlanTurns(double proof_seconds, double seconds, const Target& 
   const bool is_hopeless = proof_seconds > kHopelessFactor * std::min(seconds, kLongestWaitSeconds);
   const bool is_ample = !is_hopeless && kEstimateError * proof_seconds < seconds;
   const double trial = (is_hopeless ? kHopelessTrial : kTrial).Of(seconds);
-  const double shortening = std::min(trial, kShorteningSeconds);
+  const double shortening = std::min(trial, kShortening.max_seconds);
   // A prover that is interrupted repeats work, so with time to spare its first turn is long.
   Turn first_proof{kProver, kGivingUp, is_ample ? seconds / 2 : trial};
   std::vector<Turn> turns;
@@ -62,8 +63,8 @@ std::vector<Turn> PlanTurns(double proof_seconds, double seconds, const Target& 
     turns.push_back({kFinder, kFirstSolution});
     if (is_loose || target.max_length >= 0) {
       turns.push_back({kFinder, kTarget, std::min(trial, kLooseShare * proof_seconds)});
-    } else if (is_ample && proof_seconds > kShorteningFactor * shortening) {
-      turns.push_back({kFinder, kTarget, shortening});  // For a caller who will not wait.
+    } else if (is_ample && proof_seconds > kLongProofSeconds) {
+      turns.push_back({kFinder, kTarget, std::min(trial, kShortening.Of(proof_seconds))});
     }
   }
   turns.insert(

@@ -176,7 +176,7 @@ RankFunction* ChooseRanking(int cells, int tiles) {
 }
 
 KernelResult ExpandLanes(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack,
-                         uint64_t nodes) {
+                         int max_parents, uint64_t nodes) {
   RankFunction* const rank =
       ChooseRanking(task.size.cells(), task.views.front().view.index.max_tiles());
   Batch& batch = stack.batch;
@@ -187,7 +187,7 @@ KernelResult ExpandLanes(const KernelTask& task, const Cutoff& cutoff, NodeStack
 
     // Step 1: make the children of the nodes on top of the stack.
     const bool is_crowded = stack.size > NodeStack::kCrowded;
-    const int parents = is_crowded ? 1 : std::min(stack.size, Batch::kMaxParents);
+    const int parents = is_crowded ? 1 : std::min(stack.size, max_parents);
     result.nodes += CopyForEachMove(task, cutoff, parents, stack);
     Slide(task, stack);
 
@@ -220,9 +220,9 @@ namespace puzzle::idastar {
 
 HWY_EXPORT(ExpandLanes);
 
-KernelResult Expand(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack,
+KernelResult Expand(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack, int max_parents,
                     uint64_t nodes) {
-  return HWY_DYNAMIC_DISPATCH(ExpandLanes)(task, cutoff, stack, nodes);
+  return HWY_DYNAMIC_DISPATCH(ExpandLanes)(task, cutoff, stack, max_parents, nodes);
 }
 
 KernelView::KernelView(const View& view, int first_column)

@@ -37,7 +37,9 @@ struct KernelResult {
 
 // Runs until the stack is empty, a goal is reached or about `nodes` are generated. It replaces the
 // nodes on top of the stack with those children that are within the cutoff in every view. The
-// cutoff must be within kMaxDepth. Every instruction set gives the same result.
-KernelResult Expand(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack, uint64_t nodes);
+// cutoff must be within kMaxDepth, and `max_parents` within Batch::kMaxParents. Every instruction
+// set gives the same result.
+KernelResult Expand(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack, int max_parents,
+                    uint64_t nodes);
 
 }  // namespace puzzle::idastar

@@ -1,7 +1,7 @@
 // ViewState::Update in view.cc, for a whole batch at once. Read that first: a test holds the two
 // equal. Highway includes this file once for each instruction set.
 //
-// Lanes past a batch's nodes hold arbitrary values, which never become an address to read.
+// Lanes past a batch's nodes hold arbitrary values, which are zeroed before they become addresses.
 #if defined(PUZZLE_IDASTAR_LOOKUP_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef PUZZLE_IDASTAR_LOOKUP_INL_H_
 #undef PUZZLE_IDASTAR_LOOKUP_INL_H_
@@ -40,6 +40,18 @@ constexpr int PartOf(int tile) { return (tile >= kPartStarts[1]) + (tile >= kPar
 // Lookups start for this many nodes at a time, so that memory is read while the next are ranked.
 constexpr int kChunk = 64;
 
+// Scalar loops take the nodes in groups of this many, which spares most of their branches. A lane
+// that only fills a group up reads the first entry of the first table.
+constexpr int kGroup = 8;
+constexpr int WholeGroups(int count) { return (count + kGroup - 1) / kGroup * kGroup; }
+
+HWY_INLINE void ForEachInGroups(int count, const auto& body) {
+  for (size_t first = 0; first < static_cast<size_t>(count); first += kGroup) {
+#pragma GCC unroll 8
+    for (size_t i = first; i < first + kGroup; ++i) body(i);
+  }
+}
+
 // The stages of a lookup pass these on. Each has a value for each node of a chunk, about the
 // pattern whose tile has slid, and in the cells of its mirror image.
 struct Ranks {
@@ -61,11 +73,12 @@ HWY_NOINLINE void RankPlacements(const KernelTask& task, const KernelView& view,
   const std::span<const MirroredPattern> patterns = layout.patterns;
   const Bytes nowhere = AllBytes(task.size.cells());
   const size_t blank_offset = task.blank_home * NodeStack::kColumnLength;
-  for (int i = 0; i < count; i += kByteCount) {
+  for (int i = 0; i < WholeGroups(count); i += kByteCount) {
     // Each lane takes the cells of its own pattern. A tile that this lacks is past the last cell.
     const Bytes tiles = Read(stack.batch_column(NodeColumns::kTile) + first + i);
     const Bytes numbers = Translate<kCells>(layout.pattern_of.data(), tiles);
-    Write(numbers, own_patterns + i);
+    Write(hn::IfThenElseZero(Less(hn::Iota(kBytes, i), AllBytes(count)), numbers),
+          own_patterns + i);
     const uint8_t* board = stack.batch_column(NodeColumns::kCells) + first + i;
     Bytes blank = nowhere, number = hn::Zero(kBytes);
     Bytes cells[kTiles];
@@ -121,13 +134,13 @@ HWY_NOINLINE void RankPlacements(const KernelTask& task, const KernelView& view,
     }
   }
 
-  for (int i = 0; i < count; i += kLaneCount) {
+  for (int i = 0; i < WholeGroups(count); i += kLaneCount) {
     Words set = ReadWidened(ranks.set_digits[kDigits - 1] + i);
 #pragma GCC unroll 8
     for (int digit = kDigits - 2; digit >= 0; --digit) {
       set = hn::Add(hn::ShiftLeft<kDigitBits>(set), ReadWidened(ranks.set_digits[digit] + i));
     }
-    Write(set, ranks.sets + i);
+    Write(hn::IfThenElseZero(FirstLanes(count - i), set), ranks.sets + i);
     Words permutation = ReadWidened(ranks.permutation_parts[0] + i);
 #pragma GCC unroll 8
     for (int part = 1; part <= PartOf(kTiles - 1); ++part) {
@@ -142,37 +155,38 @@ HWY_NOINLINE void RankPlacements(const KernelTask& task, const KernelView& view,
 }
 
 // Stage 2 is the rest of PatternTable::Locate but for the blank's region, and starts to fetch the
-// entries. Scalar loops read memory, because gathers are no faster. Unrolling them costs short
-// batches more than it saves.
+// entries. Scalar loops read memory, because gathers are no faster.
 inline HWY_NOINLINE void FetchEntries(const KernelView& view, Batch& batch, int first, int count,
                                       Ranks& ranks) {
   const CohortIndex::Entry* index = view.view.index.entries();
-  for (int i = 0; i < count; ++i) ranks.index_entries[i] = index[ranks.sets[i]];
-  for (int i = 0; i < count; i += kLaneCount) {
+  ForEachInGroups(count, [&](size_t i) HWY_ATTR { ranks.index_entries[i] = index[ranks.sets[i]]; });
+  for (int i = 0; i < WholeGroups(count); i += kLaneCount) {
+    const Mask in_use = FirstLanes(count - i);
     Words cohort, region_map;
     hn::LoadInterleaved2(kLanes, &ranks.index_entries[i].first_cohort, cohort, region_map);
-    Write(hn::Add(region_map, ReadWidened(ranks.blanks + i)), batch.regions + first + i);
-    const Words entry = hn::Add(Read(ranks.rows + i), cohort);
+    const Words blank = hn::IfThenElseZero(in_use, ReadWidened(ranks.blanks + i));
+    Write(hn::Add(region_map, blank), batch.regions + first + i);
+    const Words entry = hn::IfThenElseZero(in_use, hn::Add(Read(ranks.rows + i), cohort));
     WriteNarrowed(Low(entry, 7), batch.entry_bits + first + i);
     Write(hn::ShiftRight<3>(entry), ranks.rows + i);
   }
   const uint8_t* patterns = batch.patterns + first;
   const uint8_t** entry_bytes = batch.entry_bytes + first;
-  for (int i = 0; i < count; ++i) {
+  ForEachInGroups(count, [&](size_t i) HWY_ATTR {
     entry_bytes[i] = view.view.tables[patterns[i]] + ranks.rows[i];
     hwy::Prefetch(entry_bytes[i]);
-  }
+  });
 }
 
 // Stage 3 reads each node's entry into the lowest bit of a byte. A set has at most nine regions, so
 // their entries lie within two bytes.
 inline HWY_NOINLINE void ReadEntries(const uint8_t* index, const Batch& batch,
                                      uint8_t* HWY_RESTRICT entries) {
-  for (int i = 0; i < batch.count; ++i) {
+  ForEachInGroups(batch.count, [&](size_t i) HWY_ATTR {
     uint16_t bits;
     std::memcpy(&bits, batch.entry_bytes[i], sizeof(bits));
     entries[i] = unsigned{bits} >> (batch.entry_bits[i] + index[batch.regions[i]]);
-  }
+  });
 }
 
 // Entry [column][p] has the lower bit of pattern p's residue, if that is in this column.

@@ -30,7 +30,7 @@ struct NodeColumns {
 // A batch is the children of the nodes that were taken off the stack together. It goes through the
 // views in turn, and each removes some nodes.
 struct Batch {
-  static constexpr int kMaxParents = 128;  // More would put off the solution on small boards.
+  static constexpr int kMaxParents = 256;  // A byte must tell them apart.
   // Only the start of a search has four moves. The rest is for a vector that overruns.
   static constexpr int kRoom = 3 * kMaxParents + 64;
 

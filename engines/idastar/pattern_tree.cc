@@ -5,6 +5,10 @@ namespace {
 
 constexpr int kNodesPerPoll = 8'000;  // They take about 0.1 ms.
 
+// Large batches take less time for each node, but in a short iteration they put off the solution.
+constexpr uint64_t kNodesOfShortIteration = 100'000;
+constexpr int kFewParents = 96;
+
 // Borrows a stack, and reserves its memory meanwhile. A 4x4 takes less time to solve than a new
 // stack takes to fault in, so the process keeps up to host.threads() spares outside the budget.
 class BorrowedStack {
@@ -85,7 +89,9 @@ void PatternTree::Explore(const Moves& path, Iteration& iteration) const {
   stack.Reset(start.board, start.views, start.state, depth);
   while (!stack.empty()) {
     const Cutoff cutoff = iteration.cutoff().Within(NodeStack::kMaxDepth);
-    const KernelResult result = Expand(task_, cutoff, stack, kNodesPerPoll);
+    const int parents =
+        iteration.nodes() < kNodesOfShortIteration ? kFewParents : Batch::kMaxParents;
+    const KernelResult result = Expand(task_, cutoff, stack, parents, kNodesPerPoll);
     if (result.goal) {
       iteration.host().ReportSolution(ToSolution(stack.ExtendPath(path, *result.goal)));
     }

@@ -12,6 +12,9 @@ constexpr double kGrowthToRunAgain = 2.5;  // Iterations grow more slowly on thi
 // Trying each view once, and trying the outcome, may take these shares of the iteration.
 constexpr double kShareOfOneRanking = 0.02;
 constexpr double kShareOfOneTrial = 0.04;
+// Longer trials choose only a little better. So above this many nodes, they grow by the square
+// root.
+constexpr double kNodesForFullShares = 5e7;
 constexpr double kCostOfFurtherView = 0.2;  // About half of the nodes reach a further view.
 // A rival that takes this many times the nodes is left alone until they have grown this much.
 constexpr double kFarBehind = 3, kGrowthToTryRivalAgain = 30;
@@ -24,6 +27,10 @@ PatternTree FirstTree(const Position& position, const Views& views, Automaton au
   ViewStates states = LookUp(board, {views.data(), std::min<size_t>(views.size(), 2)});
   if (states.back().heuristic > states.front().heuristic) std::ranges::reverse(states);
   return {board, states, automaton, direction, path};
+}
+
+double TrialNodes(double share, double nodes) {
+  return share * std::min(nodes, std::sqrt(nodes * kNodesForFullShares));
 }
 
 // Returns the highest threshold up to the given one whose iteration has at most `nodes`.
@@ -106,7 +113,7 @@ std::optional<PatternTree> ViewSelection::Reselect(const PatternTree& tree, int 
   const Views views = tier_.CollectViews(tables_, host_, tree.board().blank_home, Tier::kAllViews,
                                          nodes * PatternTree::kSecondsPerNode);
   if (views.size() <= std::min<size_t>(tree.views().size(), 2)) return std::nullopt;
-  const double nodes_each = kShareOfOneRanking * nodes / views.size();
+  const double nodes_each = TrialNodes(kShareOfOneRanking, nodes) / views.size();
   return WithBestViews(tree, views, ShallowThreshold(forecast, threshold, nodes_each));
 }
 
@@ -131,7 +138,7 @@ void ViewSelection::Run(int threshold, NodeForecast& forecast) {
 
   // Each tree is tried at one threshold, and trades places with the present one if it costs less. A
   // challenge returns the nodes of the loser.
-  const int shallow = ShallowThreshold(forecast, threshold, kShareOfOneTrial * nodes);
+  const int shallow = ShallowThreshold(forecast, threshold, TrialNodes(kShareOfOneTrial, nodes));
   const uint64_t old_nodes = 1 + CountNodes(tree_, shallow, Iteration::kNoCap);
   uint64_t new_nodes = old_nodes;
   const auto challenge = [&](PatternTree& other) {

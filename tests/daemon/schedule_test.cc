@@ -40,6 +40,7 @@ TEST(Schedule, FollowsItsTable) {
       {0.1, 10, proof, "F1st P?:5 F1st F:0.5 P? F P"},
       {0.1, 10, close, "F1st F:0.01 P?:5 F1st F:0.5 P? F P"},
       {0.1, 10, within, "F1st F:0.01 P?:5 F1st F:0.5 P? F P"},
+      {2, kForever, proof, "F1st F:0.1 P? F1st F:0.5 P? F P"},
       {100, kForever, proof, "F1st F:0.5 P? F1st F:0.5 P? F P"},
       // It may not fit.
       {5, 10, proof, "F1st P?:1 F1st F:0.5 P? F P"},

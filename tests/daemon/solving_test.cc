@@ -193,7 +193,8 @@ TEST_F(Solving, AnalysisCutShortClaimsOnlyWhatIsTrue) {
     return Analyze(context, question, PlayOf(question.board, moves));
   };
   const Analysis whole = InJob(analyze);
-  for (double nodes = 1; nodes < 50'000; nodes *= 2) {
+  for (int doublings = 0; doublings < 16; ++doublings) {
+    const double nodes = 1 << doublings;
     const Analysis part = InJob(analyze, {.nodes = nodes});
     EXPECT_TRUE(
         std::ranges::includes(whole.mistakes, part.mistakes, {}, &Mistake::move, &Mistake::move));

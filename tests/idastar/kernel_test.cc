@@ -94,7 +94,8 @@ void ExpectTheScalarCounts(Solver& solver, uint64_t least_nodes, Random& random)
       hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
       std::pair<uint64_t, uint64_t> counted;
       for (stack->Reset(board, root, start, 0); !stack->empty();) {
-        const KernelResult result = Expand({board, root, automaton}, cutoff, *stack, 1000);
+        const KernelResult result =
+            Expand({board, root, automaton}, cutoff, *stack, Batch::kMaxParents, 1000);
         counted = {counted.first + result.nodes, counted.second + result.speculative_nodes};
       }
       EXPECT_EQ(counted, expected) << board.size.ToString() << " on " << hwy::TargetName(target);
@@ -182,7 +183,7 @@ TEST(Kernel, StaysWithinItsStackAndKeepsEveryPath) {
   stack->Reset(start, root, automaton.Start(start.blank()), 0);
   int most = 0;
   for (int i = 0; i < 60; ++i) {
-    Expand({start, root, automaton}, {NodeStack::kMaxDepth}, *stack, 2000);
+    Expand({start, root, automaton}, {NodeStack::kMaxDepth}, *stack, Batch::kMaxParents, 2000);
     most = std::max(most, stack->size);
     if (i % 2 == 0) stack->CompactSteps();
     const int top = stack->size - 1;
