@@ -124,7 +124,6 @@ class Grammar {
     Words("board", options_.input, "A board, or its file (default: standard input)");
     Reading();
     options_.count = 0;  // The daemon has the default.
-    options_.form = Form::kJson;
     Number("--parts", options_.count, uint64_t{1}, "About how many (default: 100)",
            uint64_t{10'000});
     String("--known", options_.known, "A solution that you have, or its file", "MOVES");

@@ -22,7 +22,10 @@ class ListCommand : public RecordCommand {
       : RecordCommand(session, AnswerColumns({"count", "complete", "solutions"})) {}
 
  private:
-  void Ask(Task& task) override { CheckNotation(task.record, options_); }
+  void Ask(Task& task) override {
+    if (task.record.part) throw UsageError("--all takes no part of a proof; give the whole board");
+    CheckNotation(task.record, options_);
+  }
 
   Exit Print(const Task& task) override {
     const Record& record = task.record;

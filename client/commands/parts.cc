@@ -18,7 +18,9 @@ class SplitCommand : public RecordCommand {
 
  private:
   void Read(Source& source, Notes& notes, const TakeRecord& take) override {
-    take(ReadOneRecord(source, reading_, notes, "the board to split"));
+    Record record = ReadOneRecord(source, reading_, notes, "the board to split");
+    record.id.clear();  // Nothing but the parts may be printed.
+    take(std::move(record));
   }
 
   void Ask(Task& /*task*/) override {}
@@ -65,6 +67,11 @@ void ReadFile(const std::string& file, const TakeRecord& take) {
     record.has_own_goal = record.goal.has_value();
     if (!record.goal) SetGoal(record, StandardGoal::kLast);
     if (!record.metric) record.metric = Metric::kTiles;
+    try {
+      if (record.board) GoalOf(record).CheckFit(*record.board);
+    } catch (const InvalidBoard& invalid) {
+      record = Fault(record.line, invalid.what());
+    }
     take(std::move(record));
   });
 }
@@ -75,7 +82,7 @@ class Proof {
   // Throws UsageError unless the file holds all the parts of one split.
   Proof(const std::string& file, const Options& options) : options_(options) {
     ReadFile(file, [&](Record record) {
-      if (!record.board || !record.part) {
+      if (!record.board || !record.part || record.part_lower_bound) {
         throw UsageError(
             fmt::format("{}, line {}: this is no part; give what `puzzle split` "
                         "printed first, and then the answers",
@@ -88,7 +95,8 @@ class Proof {
       TakeSolution(record);
     });
     const auto parts = parts_ | std::views::keys | std::ranges::to<std::vector>();
-    if (parts.empty() || !AreComplete(parts, *whole_.board, GoalOf(whole_), *whole_.metric)) {
+    if (parts.empty()) throw UsageError(Quote(file) + " holds no parts");
+    if (!AreComplete(parts, *whole_.board, GoalOf(whole_), *whole_.metric)) {
       throw UsageError(Quote(file) + " lacks some parts; give all that `puzzle split` printed");
     }
   }
@@ -135,8 +143,9 @@ class Proof {
     for (const State& state : parts_ | std::views::values) {
       lower = std::min(lower, state.lower_bound.value_or(0));
     }
-    const int plain = LowerBound(ToPosition(*whole_.board, goal), *whole_.metric);
-    if (plain < BestLength()) lower = std::max(lower, plain);
+    // Only the parts may call the solution shortest, even where the bound without tables could.
+    lower = std::max(lower, std::min(LowerBound(ToPosition(*whole_.board, goal), *whole_.metric),
+                                     BestLength() - LengthStep(*whole_.metric, goal)));
     response.set_outcome(Missing().empty() ? v1::OUTCOME_OPTIMAL : v1::OUTCOME_SOLUTION);
     response.set_blank_moves(Letters(*best_));
     response.set_length(BestLength());
@@ -185,8 +194,9 @@ Exit Join(Session& session) {
   const Task result = proof.Result();
   PrintSolved(session, result);
   if (ignored > 0) {
-    session.console.Note(fmt::format("ignored {}: not a whole JSON answer to any of these parts",
-                                     Count(ignored, "record")));
+    session.console.Note(fmt::format(
+        "ignored {}: only whole lines of `puzzle solve --print json` about these parts count",
+        Count(ignored, "record")));
   }
   const std::vector<std::string> missing = proof.Missing();
   if (missing.empty() || !HasSolution(result.queries[0].answer.response())) return Exit::kDone;

@@ -74,8 +74,10 @@ class SolveCommand : public RecordCommand {
     const Board& board = *record.board;
     DrawRecord(record);
     console_.Write(Summarize(record, response, options_));
-    if (record.part)
-      console_.Write("This is one part of a proof. `puzzle join` needs --print json.\n");
+    if (record.part) {
+      console_.Print("This part of the proof is {}. `puzzle join` needs it with --print json.\n",
+                     response.limit() == v1::LIMIT_UNSPECIFIED ? "finished" : "unfinished");
+    }
     if (!known.empty())
       console_.Print("The known solution has {}.\n",
                      style.Count(Length(style.metric, ParseLetters(known))));

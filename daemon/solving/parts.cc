@@ -147,7 +147,9 @@ PartAnswer SolvePart(RequestContext& context, const Question& question, const Pa
   const Answer rest =
       SearchRemainder(context, conditions, part, std::move(*remainder), known.length() - 1);
   PartAnswer result{known};
-  if (rest.solution) {
+  const int path_length = Length(conditions.metric, part.path);
+  // An engine with an exact table reports a solution even if it is too long.
+  if (rest.length() < known.length() - path_length) {
     // It passes through a search of the whole board, which replays it.
     Question shorter = question;
     shorter.known = part.path;
@@ -157,8 +159,7 @@ PartAnswer SolvePart(RequestContext& context, const Question& question, const Pa
   }
   result.answer.limit = rest.limit;
   result.answer.engine = rest.engine;
-  result.lower_bound =
-      std::min(Length(conditions.metric, part.path) + rest.lower_bound, result.answer.length());
+  result.lower_bound = std::min(path_length + rest.lower_bound, result.answer.length());
   return result;
 }
 

@@ -31,7 +31,8 @@ inline Position PositionOf(const puzzle_problem& problem) {
 
 // The result points into the problem.
 inline std::span<const Move> PathOf(const puzzle_problem& problem) {
-  if (problem.struct_size <= offsetof(puzzle_problem, path_length)) return {};
+  constexpr size_t kEnd = offsetof(puzzle_problem, path_length) + sizeof(problem.path_length);
+  if (problem.struct_size < kEnd) return {};  // The host is older than these fields.
   return {reinterpret_cast<const Move*>(problem.path), problem.path_length};
 }
 

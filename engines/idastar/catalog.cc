@@ -23,6 +23,11 @@ TableAcquisition AcquisitionOf(Size size, int max_tiles, int rank = 0) {
           (1 + kCostPerRank * rank) * (kSecondsPerView + bytes * kSecondsToBuildByte)};
 }
 
+// Such a request goes on to all tables, even though the first has not arrived.
+bool IsInBackground(puzzle_table_mode mode) {
+  return mode == PUZZLE_TABLE_LOAD || mode == PUZZLE_TABLE_BUILD;
+}
+
 TableSpec IndexSpec(Size size, int max_tiles) {
   return {fmt::format("{}.cohorts-{}.v{}", size.ToString(), max_tiles, kFormat),
           fmt::format("{} index of {}-tile patterns", size.ToString(), max_tiles),
@@ -87,9 +92,8 @@ Tier::ViewEntry::ViewEntry(Tier& tier, const patterns::Partition& partition, int
 std::optional<View> Tier::ViewEntry::Get(Host host, CohortIndex index,
                                          puzzle_table_mode mode) const {
   View view{&layout, index};
-  const bool in_background = mode == PUZZLE_TABLE_LOAD || mode == PUZZLE_TABLE_BUILD;
   bool is_whole = true;
-  for (size_t p = 0; p < specs.size() && (is_whole || in_background); ++p) {
+  for (size_t p = 0; p < specs.size() && (is_whole || IsInBackground(mode)); ++p) {
     view.tables[p] = specs[p]->Get(host, mode);
     is_whole &= view.tables[p] != nullptr;
   }
@@ -133,12 +137,11 @@ std::optional<TierTables> Tier::Get(Host host, int blank_home, puzzle_table_mode
     if (patterns::CountCohorts(size_, tiles, host) == 0) return std::nullopt;
   }
   // The host holds whatever it returns until the call ends, so the large tables are asked for last.
-  const bool in_background = mode == PUZZLE_TABLE_LOAD || mode == PUZZLE_TABLE_BUILD;
   const uint8_t* index_bytes = index_.Get(host, mode);
-  if (index_bytes == nullptr && !in_background) return std::nullopt;
+  if (index_bytes == nullptr && !IsInBackground(mode)) return std::nullopt;
   const uint8_t* automaton = IsExact() ? nullptr : automaton_.Get(host, mode);
   const bool has_automaton = IsExact() || automaton != nullptr;
-  if (!has_automaton && !in_background) return std::nullopt;
+  if (!has_automaton && !IsInBackground(mode)) return std::nullopt;
 
   const CohortIndex index(size_, max_tiles_, index_bytes);
   const std::deque<ViewEntry>& views = ViewsOf(blank_home);
@@ -177,12 +180,11 @@ std::deque<Tier>& TiersFor(Size size) {
   // Tiers are never destroyed, because a host may still be filling a table while the process exits.
   static auto& none = *new std::deque<Tier>;
   if (!patterns::HasTables(size)) return none;
-  constexpr int kSides = patterns::kMaxTableCells / 2 + 1;
   struct Lazy {
     std::once_flag made;
     std::deque<Tier>* tiers = nullptr;
   };
-  static Lazy all[kSides][kSides];
+  static Lazy all[patterns::kMaxTableSide + 1][patterns::kMaxTableSide + 1];
   Lazy& lazy = all[size.width][size.height];
   std::call_once(lazy.made, [&] { lazy.tiers = MakeTiers(size); });
   return *lazy.tiers;

@@ -69,7 +69,8 @@ HWY_INLINE Bytes ReadBlock(const uint8_t* from) {
 }
 
 // Returns table[index] in each byte whose index is below kSize, which is 16, 32 or 64. Other bytes
-// are arbitrary. The table must have 64 bytes unless kSize is 16, and be aligned to 16.
+// are arbitrary. The table must have 64 bytes unless kSize is 16, and be aligned to 16 except on
+// AVX-512.
 template <int kSize>
 HWY_INLINE Bytes Translate(const uint8_t* table, Bytes index) {
 #if HWY_TARGET == HWY_SCALAR

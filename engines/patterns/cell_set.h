@@ -10,6 +10,7 @@
 namespace puzzle::patterns {
 
 inline constexpr int kMaxTableCells = 64;
+inline constexpr int kMaxTableSide = kMaxTableCells / 2;
 
 // A build calls this at each step of a loop. It polls often enough for steps of 0.5 microseconds.
 inline bool GoesOn(Host host, size_t step) {

@@ -77,8 +77,7 @@ void ForEachSet(Size size, int tiles,
 }
 
 uint32_t CountCohorts(Size size, int tiles, std::optional<Host> host) {
-  constexpr int kSides = kMaxTableCells / 2 + 1;
-  static std::atomic<uint32_t> known[kSides][kSides][kMaxPatternTiles + 1];
+  static std::atomic<uint32_t> known[kMaxTableSide + 1][kMaxTableSide + 1][kMaxPatternTiles + 1];
   std::atomic<uint32_t>& answer = known[size.width][size.height][tiles];
   if (answer == 0) {
     uint32_t count = 0;

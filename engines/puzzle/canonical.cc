@@ -73,6 +73,8 @@ Position Transposed(const Position& position) {
   return result;
 }
 
+// The symmetry decides which of two equal solutions a part of a proof may skip. So it must not
+// change between releases, whose answers can be joined.
 Canonical Canonicalize(const Board& board, const Goal& goal) {
   const Size size = board.size();
   const auto order = [&](Symmetry symmetry) {

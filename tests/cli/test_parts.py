@@ -98,6 +98,14 @@ def test_join_refuses_parts_that_do_not_cover_the_board(
         done = join(tmp_path, parts[:lost] + parts[lost + 1:], answers)
         assert (done.returncode, done.stdout) == (2, "") and "lacks some parts" in done.stderr
     assert "this is no part" in join(tmp_path, [HARDEST], answers).stderr
+    misfit = json.dumps({"board": HARDEST, "goal": "1 2 3/4 5 6/7 7 0", "part_prefix": ""})
+    assert "this is no part" in join(tmp_path, [misfit], answers).stderr
+    assert "first, and then the answers" in join(tmp_path, answers, parts).stderr
+
+
+def test_a_failed_split_prints_no_part(daemon: Daemon) -> None:
+    done = daemon.run("split", json.dumps({"id": "a", "board": HARDEST}), "--engine", "anytime")
+    assert (done.returncode, done.stdout) == (2, "")
 
 
 @pytest.mark.parametrize("change, words, cause", [
@@ -105,6 +113,7 @@ def test_join_refuses_parts_that_do_not_cover_the_board(
     ({"part_prefix": "UX"}, [], "must be U, D, L or R"),
     ({"moves": ""}, [], "needs the solution"),
     ({}, ["--first"], "takes no target"),
+    ({}, ["--all"], "takes no part"),
     ({}, ["--engine", "anytime"], "does not prove"),
 ])
 def test_bad_parts_are_refused(daemon: Daemon, change: dict, words: list[str], cause: str) -> None:

@@ -1,5 +1,6 @@
 // The colouring engine against known counts of boards, and against the bidirectional engine.
 #include <gtest/gtest.h>
+#define HWY_WANT_AVX3_DL  // Otherwise Highway leaves it out of its list of targets.
 #include <hwy/targets.h>
 
 #include "engines/colouring/kernel.h"

@@ -76,6 +76,7 @@ std::pair<int, int> SolveInParts(RequestContext& context, Question question, siz
   for (const Part& part : split.parts) {
     const auto [answer, lower_bound] = SolvePart(context, question, part);
     EXPECT_EQ(lower_bound, answer.length());
+    EXPECT_LE(answer.length(), Length(question.conditions.metric, question.known));
     EXPECT_LE(answer.lower_bound, split.answer.length());
     least = {std::min(least.first, lower_bound), std::min(least.second, answer.length())};
   }

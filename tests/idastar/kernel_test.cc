@@ -2,6 +2,7 @@
 
 #include "engines/idastar/kernel.h"
 
+#define HWY_WANT_AVX3_DL  // Otherwise Highway leaves it out of its list of targets.
 #include <hwy/targets.h>
 
 #include "engines/patterns/distance_walk.h"

@@ -68,6 +68,19 @@ TEST(Goal, SolvableMeansReachable) {
   }
 }
 
+// The parts of one proof may be answered by different releases, which must all turn it alike.
+TEST(Canonical, KeepsItsChoiceOfSymmetry) {
+  constexpr std::array kImagesOfUpAndLeft = {"UL", "UL", "UR", "LU", "UL", "LD", "DL", "DL", "DR"};
+  for (int home = 0; home < 9; ++home) {
+    std::vector<uint32_t> tiles = {1, 2, 3, 4, 5, 6, 7, 8};
+    tiles.insert(tiles.begin() + home, 0);
+    const Board goal({3, 3}, tiles);
+    Moves moves = {Move::kUp, Move::kLeft};
+    Canonicalize(goal, goal).symmetry.ApplyToEach(moves);
+    EXPECT_EQ(Letters(moves), kImagesOfUpAndLeft[home]) << home;
+  }
+}
+
 TEST(Canonical, MovesCarryOverAndHomesAreFew) {
   Random random(2);
   for (const auto& [size, classes] :
