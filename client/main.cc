@@ -17,6 +17,11 @@ namespace {
   std::_Exit(static_cast<int>(status));
 }
 
+Exit Explain(const std::exception& error, Console& console) {
+  console.Note(error.what());
+  return dynamic_cast<const UsageError*>(&error) ? Exit::kBadInput : Exit::kFailed;
+}
+
 // Runs the command, and explains any failure.
 Exit Attempt(const Options& options, const std::vector<std::string>& addresses,
              Console& console) try {
@@ -28,8 +33,7 @@ Exit Attempt(const Options& options, const std::vector<std::string>& addresses,
   console.Flush();
   return status;
 } catch (const std::exception& error) {
-  console.Note(error.what());
-  return dynamic_cast<const UsageError*>(&error) ? Exit::kBadInput : Exit::kFailed;
+  return Explain(error, console);
 }
 
 Exit Run(const Options& options, Console& console) {
@@ -61,9 +65,8 @@ void FillClosedStreams() {
     const auto parsed = ParseOptions(argc, argv);
     const Exit* status = std::get_if<Exit>(&parsed);
     Leave(status != nullptr ? *status : Run(std::get<Options>(parsed), console));
-  } catch (const UsageError& error) {
-    console.Note(error.what());
-    Leave(Exit::kBadInput);
+  } catch (const std::exception& error) {
+    Leave(Explain(error, console));
   }
 }
 

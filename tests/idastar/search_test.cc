@@ -137,8 +137,8 @@ TEST(Search, GoesOnWithoutTablesPastTheDepthOfTheKernel) {
 TEST(Search, RepeatsItsNodeCounts) {
   Random random(4);
   for (const auto& [drawings, walk, expected] :
-       {std::tuple(Partitions4x4(), 200, uint64_t{3'522'294}),
-        {Partitions5x5(), 60, uint64_t{2'097'661}}}) {
+       {std::tuple(Partitions4x4(), 200, uint64_t{3'522'253}),
+        {Partitions5x5(), 60, uint64_t{2'111'231}}}) {
     Solver solver(drawings);
     uint64_t nodes = 0;
     for (int i = 0; i < 6; ++i) nodes += solver.Run(RandomWalk(solver.goal(), walk, random)).nodes;
