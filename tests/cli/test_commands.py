@@ -25,15 +25,21 @@ def test_version_and_bare_usage() -> None:
     assert (bare.returncode, bare.stdout) == (2, "") and "Exit status" in bare.stderr
 
 
-def test_each_commands_example_works() -> None:
+def test_each_commands_example_works(home: pathlib.Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(home)
     commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.MULTILINE)
-    assert len(commands) == 10 and commands[-1] == "stop"
+    assert len(commands) == 12 and commands[-1] == "stop"
     with Daemon() as daemon:
         for command in ["tables list", "tables delete", *commands]:
             example = run(*command.split(), "--help").stdout.split("Example:\n  puzzle ")[1]
-            done = daemon.run(*shlex.split(example))
-            assert example.startswith(command)
-            assert (done.returncode, done.stderr) == (0, "") and done.stdout, example
+            done = daemon.run(*shlex.split(example.removesuffix("> parts.jsonl\n")))
+            assert example.startswith(command) and done.returncode == 0 and done.stdout, example
+            if command == "split":  # It says what it has made, which the example of join needs.
+                (home / "parts.jsonl").write_text(done.stdout)
+                answers = daemon.run("solve", "parts.jsonl", "--print", "json").stdout
+                (home / "answers.jsonl").write_text(answers)
+            else:
+                assert done.stderr == "", example
 
 
 def test_hint_rates_each_move(daemon: Daemon) -> None:

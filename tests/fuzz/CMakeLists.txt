@@ -12,7 +12,7 @@ function(puzzle_fuzz name)
     return()
   endif()
   # RapidJSON adds to a null pointer before its first allocation.
-  set(clang ${PUZZLE_CLANG} -std=c++${CMAKE_CXX_STANDARD} -gline-tables-only -D_GLIBCXX_ASSERTIONS
+  set(clang ${PUZZLE_CLANG} -std=c++${CMAKE_CXX_STANDARD} -Wno-cpp -gline-tables-only -D_GLIBCXX_ASSERTIONS
       -fsanitize=fuzzer,address,undefined -fno-sanitize=pointer-overflow
       -fno-sanitize-recover=all ${PUZZLE_CLANG_RAPIDJSON_FLAGS})
   foreach(source IN LISTS arg_SOURCES)
