@@ -1,6 +1,7 @@
 // A thin C++ view of the plugin ABI. puzzle_engine.h documents each call and its threading rule.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <exception>
 #include <mutex>
@@ -57,7 +58,7 @@ class Host {
   void ParallelFor(uint64_t count, const Task& task) const {
     struct Loop {
       const Task& task;
-      std::once_flag failed;
+      std::atomic_flag failed;
       std::exception_ptr failure;
     } loop{task};
     const puzzle_task run = [](void* argument, uint64_t index, uint32_t worker) {
@@ -65,7 +66,7 @@ class Host {
       try {
         self.task(index, static_cast<int>(worker));
       } catch (...) {
-        std::call_once(self.failed, [&] { self.failure = std::current_exception(); });
+        if (!self.failed.test_and_set()) self.failure = std::current_exception();
       }
     };
     host_->parallel_for(host_, count, run, &loop);
