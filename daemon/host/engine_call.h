@@ -65,6 +65,8 @@ class EngineCall {
   std::mutex mutex_;  // Guards the rest.
   uint64_t reserved_bytes_ = 0;
   absl::InlinedVector<TableStore::Handle, 8> tables_;
+  // All of its builds in the background count as one caller, or many would crowd out the searches.
+  std::shared_ptr<Caller> builder_;
   bool host_ran_out_of_memory_ = false;
   std::string engines_message_;
   std::string fault_;  // What the host has found wrong.

@@ -133,7 +133,8 @@ class Scheduler {
   std::thread retired_;  // The last worker to have left. The next one joins it.
 };
 
-// One call, or one table build: the unit among which the scheduler is fair. Thread-safe.
+// One call, or the table builds that it starts: the unit among which the scheduler is fair.
+// Thread-safe.
 struct Caller {
   explicit Caller(double deadline = kForever) : deadline(deadline) {}
 

@@ -135,7 +135,8 @@ class TableStore::Build {
   Entry& entry_;
 };
 
-TableStore::Handle TableStore::Get(const puzzle_table& table, puzzle_table_mode mode) {
+TableStore::Handle TableStore::Get(const puzzle_table& table, puzzle_table_mode mode,
+                                   const std::shared_ptr<Caller>& builder) {
   const std::scoped_lock lock(mutex_);
   auto found = entries_.find(absl::string_view(table.key));
   if (found == entries_.end()) {
@@ -156,12 +157,13 @@ TableStore::Handle TableStore::Get(const puzzle_table& table, puzzle_table_mode 
   } else if (entry.build) {
     if (mode == PUZZLE_TABLE_WAIT) entry.build->is_awaited = true;
   } else if (mode != PUZZLE_TABLE_PEEK) {
-    Start(table, mode, entry);
+    Start(table, mode, entry, builder);
   }
   return entry.table;
 }
 
-void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry) {
+void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry,
+                       const std::shared_ptr<Caller>& builder) {
   const double now = runtime_.Now();
   if (mode != PUZZLE_TABLE_WAIT && entry.failure && now < entry.failed_at + kRetrySeconds) return;
   if (mode == PUZZLE_TABLE_LOAD) {
@@ -177,7 +179,7 @@ void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry&
   const Scheduler::Job job{.stopwatch = &build->context.stopwatch(),
                            .run = [build] { build->Run(); },
                            .is_exempt = true};
-  if (!runtime_.scheduler.Submit(build->context.caller(), job)) return;
+  if (!runtime_.scheduler.Submit(builder, job)) return;
   entry.build = build;
   entry.failure = nullptr;
 }

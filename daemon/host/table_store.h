@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "daemon/host/budget.h"
+#include "daemon/host/scheduler.h"
 #include "daemon/host/table_folder.h"
 
 namespace puzzle::daemon {
@@ -39,8 +40,10 @@ class TableStore {
       : runtime_(runtime), folder_(std::move(folder)) {}
 
   // Returns the table if it is in memory; else null, after starting what `mode` asks for. It never
-  // waits. Throws Failure if the engine describes the table wrongly.
-  Handle Get(const puzzle_table& table, puzzle_table_mode mode);
+  // waits. The builds of one `builder` run in order, and share one caller's part of the threads.
+  // Throws Failure if the engine describes the table wrongly.
+  Handle Get(const puzzle_table& table, puzzle_table_mode mode,
+             const std::shared_ptr<Caller>& builder = std::make_shared<Caller>());
   State StateOf(const std::string& key) const;
 
   // Drops `bytes` of tables from memory, the least recently used first, or none if it cannot. It
@@ -73,7 +76,8 @@ class TableStore {
     double look_again_at = 0;  // Until then, a file that was missing is taken to be so still.
   };
 
-  void Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry);
+  void Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry,
+             const std::shared_ptr<Caller>& builder);
 
   Runtime& runtime_;
   const TableFolder folder_;

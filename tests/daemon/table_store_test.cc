@@ -65,6 +65,21 @@ TEST_F(Tables, NobodyWaitsForABuildInTheBackground) {
   WaitUntil([&] { return Get("t", PUZZLE_TABLE_PEEK); });
 }
 
+TEST_F(Tables, TheBuildsThatOneCallStartsCountAsOneCaller) {
+  hold_ = true;
+  const int callers = InJob([&](RequestContext& context) {
+    const EngineCall call(context);
+    for (const char* key : {"a", "b", "c", "d", "e"}) {
+      const puzzle_table table = Spec(key);
+      call.abi()->table(call.abi(), &table, PUZZLE_TABLE_BUILD);
+    }
+    return runtime_->scheduler.callers();
+  });
+  EXPECT_EQ(callers, 2);
+  hold_ = false;
+  WaitUntil([&] { return Get("e", PUZZLE_TABLE_PEEK); });
+}
+
 TEST_F(Tables, AFillGetsACopyOfAnArgumentThatHasASize) {
   options_.threads = 1;  // So the build starts only after the argument has changed.
   Restart();
