@@ -123,9 +123,9 @@ class Grammar {
   void Split() {
     Words("board", options_.input, "A board, or its file (default: standard input)");
     Reading();
-    options_.count = 0;  // The daemon has the default.
-    Number("--parts", options_.count, uint64_t{1}, "About how many (default: 100)",
-           uint64_t{10'000});
+    options_.count = kDefaultParts;
+    Number("--parts", options_.count, uint64_t{1},
+           fmt::format("About how many (default: {})", kDefaultParts).c_str(), uint64_t{kMaxParts});
     String("--known", options_.known, "A solution that you have, or its file", "MOVES");
     Search("10");
   }

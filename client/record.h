@@ -58,6 +58,13 @@ inline void SetGoal(Record& record, GivenGoal given) {
   }
 }
 
+// Gives the record `goal` and the default metric, unless it has its own.
+inline void FillInDefaults(Record& record, const GivenGoal& goal) {
+  record.has_own_goal = record.goal.has_value();
+  if (!record.goal) SetGoal(record, goal);
+  if (!record.metric) record.metric = Metric::kTiles;
+}
+
 inline Record Fault(uint64_t line, std::string why) { return {line, std::nullopt, std::move(why)}; }
 
 }  // namespace puzzle::cli

@@ -64,9 +64,7 @@ void ReadFile(const std::string& file, const TakeRecord& take) {
   Source source(file);
   Notes ignored;
   ReadRecords(source, {}, ignored, [&](Record record) {
-    record.has_own_goal = record.goal.has_value();
-    if (!record.goal) SetGoal(record, StandardGoal::kLast);
-    if (!record.metric) record.metric = Metric::kTiles;
+    FillInDefaults(record, StandardGoal::kLast);
     try {
       if (record.board) GoalOf(record).CheckFit(*record.board);
     } catch (const InvalidBoard& invalid) {

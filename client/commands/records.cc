@@ -122,11 +122,10 @@ Task RecordCommand::Prepare(Record record) {
   record.notes.clear();  // The reader has said its own.
   if (record.goal && options_.goal && record.goal != goal_)
     record.notes.emplace_back("the record's own goal is used, and not --goal");
-  record.has_own_goal = record.goal.has_value();
-  if (!record.goal) SetGoal(record, goal_);
   if (record.metric && options_.metric && record.metric != options_.metric)
     record.notes.emplace_back("--metric is used, and not the record's own");
-  if (options_.metric || !record.metric) record.metric = options_.metric.value_or(Metric::kTiles);
+  if (options_.metric) record.metric = options_.metric;
+  FillInDefaults(record, goal_);
   Task task{std::move(record)};
   try {
     if (!task.record.board) return task;

@@ -123,9 +123,8 @@ Part ReadPart(const v1::SolveRequest& request) {
 }
 
 size_t ReadPartCount(uint32_t count) {
-  constexpr uint32_t kDefault = 100, kMost = 10'000;
-  if (count <= kMost) return count == 0 ? kDefault : count;
-  throw Failure(kInvalidField, fmt::format("a proof has at most {} parts", kMost), "parts");
+  if (count <= kMaxParts) return count == 0 ? kDefaultParts : count;
+  throw Failure(kInvalidField, fmt::format("a proof has at most {} parts", kMaxParts), "parts");
 }
 
 Play ReadPlay(const Question& question, const v1::VerifyRequest& request, Checkpoint checkpoint) {

@@ -9,8 +9,7 @@
 #define HWY_TARGET_INCLUDE "engines/idastar/kernel.cc"
 #include <hwy/foreach_target.h>
 
-// These must follow foreach_target.h.
-#include "engines/idastar/batch-inl.h"
+// This must follow foreach_target.h.
 #include "engines/idastar/lookup-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -168,11 +167,21 @@ RankFunction* ChooseRanking(int tiles) {
   return RankPlacements<kCells, kTiles>;
 }
 
-// These are the most tiles that MaxPatternTiles allows for each number of cells.
+// Returns the most tiles in a pattern of any board with over `fewest` and up to `most` cells.
+constexpr int MostTiles(int fewest, int most) {
+  int tiles = 0;
+  for (int height = 2; height * height <= most; ++height) {
+    for (int width = fewest / height + 1; width * height <= most; ++width) {
+      tiles = std::max(tiles, patterns::MaxPatternTiles({width, height}));
+    }
+  }
+  return tiles;
+}
+
 RankFunction* ChooseRanking(int cells, int tiles) {
-  if (cells <= 16) return ChooseRanking<16, 8>(tiles);
-  if (cells <= 32) return ChooseRanking<32, 7>(tiles);
-  return ChooseRanking<64, 6>(tiles);
+  if (cells <= 16) return ChooseRanking<16, MostTiles(0, 16)>(tiles);
+  if (cells <= 32) return ChooseRanking<32, MostTiles(16, 32)>(tiles);
+  return ChooseRanking<64, MostTiles(32, 64)>(tiles);
 }
 
 KernelResult ExpandLanes(const KernelTask& task, const Cutoff& cutoff, NodeStack& stack,

@@ -9,11 +9,25 @@
 #define PUZZLE_IDASTAR_LOOKUP_INL_H_
 #endif
 
-#include "engines/idastar/batch-inl.h"
 #include "engines/idastar/kernel.h"
+#include "engines/lanes/bytes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace puzzle::idastar::HWY_NAMESPACE {
+
+using namespace lanes::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
+
+// Applies a BytePacking or a ByteSpreading to the columns from `first` up to `end`.
+HWY_INLINE void CopyColumns(const auto& shuffle, NodeStack& stack, int first, int end, int from,
+                            int to) {
+  const uint8_t* source = stack.column(first) + from;
+  uint8_t* target = stack.column(first) + to;
+#pragma GCC unroll 4
+  for (size_t column = 0, count = end - first; column < count; ++column) {
+    shuffle.Copy(source + column * NodeStack::kColumnLength,
+                 target + column * NodeStack::kColumnLength);
+  }
+}
 
 // A set's number is too large for a byte, so it is summed digit by digit, in base 32. Eight such
 // digits cannot overflow their byte. The last digit holds all the higher bits.

@@ -5,6 +5,8 @@
 
 namespace puzzle {
 
+inline constexpr uint32_t kDefaultParts = 100, kMaxParts = 10'000;
+
 // Stands for the solutions that begin with some pushes, or for those that end with some.
 struct Part {
   // If so, its solutions are sought from the goal to the board.
