@@ -44,6 +44,19 @@ AxisMoves ConflictMoves(const Position& position) {
   return moves;
 }
 
+// Counts the pairs of tiles that are out of order as the rows are read. On a board of two columns,
+// each vertical move takes a tile past exactly one other, so it takes at least this many of those.
+int Inversions(const Position& position) {
+  int count = 0;
+  for (auto tile = position.cells.begin(); tile != position.cells.end(); ++tile) {
+    if (*tile == position.blank_home) continue;
+    count += std::count_if(position.cells.begin(), tile, [&](int earlier) {
+      return earlier > *tile && earlier != position.blank_home;
+    });
+  }
+  return count;
+}
+
 // The moves along the columns that the tiles need. If a class has fewer tiles than cells on one
 // side of a line between two rows, the tiles that it lacks must cross that line.
 int VerticalMoves(const Position& position) {
@@ -92,7 +105,12 @@ int ClassBound(const Position& position, Metric metric) {
 
 int LowerBound(const Position& position, Metric metric) {
   if (position.has_classes()) return ClassBound(position, metric);
-  return LeastLength(metric, position.size, ConflictMoves(position));
+  AxisMoves moves = ConflictMoves(position);
+  if (position.size.width == 2) moves.vertical = std::max(moves.vertical, Inversions(position));
+  if (position.size.height == 2) {
+    moves.horizontal = std::max(moves.horizontal, Inversions(Transposed(position)));
+  }
+  return LeastLength(metric, position.size, moves);
 }
 
 int ManhattanDistance(const Position& position) {

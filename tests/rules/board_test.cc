@@ -20,7 +20,7 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 int LowerBound(const Board& board, const Board& goal) {
-  return LinearConflictDistance(Canonicalize(board, goal).position);
+  return puzzle::LowerBound(ToPosition(board, goal), Metric::kTiles);
 }
 
 TEST(Board, NamesWhatIsWrong) {
@@ -110,7 +110,7 @@ TEST(Canonical, MovesCarryOverAndHomesAreFew) {
 }
 
 TEST(Distance, NeverExceedsTheTruthAndSharesItsParity) {
-  for (const Board& goal : {SolvedBoard({4, 2}), ParseBoard("1 0 2/3 4 5")}) {
+  for (const Board& goal : {SolvedBoard({4, 2}), SolvedBoard({2, 4}), ParseBoard("1 0 2/3 4 5")}) {
     for (const auto& [board, distance] : AllBoards(goal)) {
       const int slack = distance - LowerBound(board, goal);
       ASSERT_TRUE(slack >= 0 && slack % 2 == 0) << board.ToString();
@@ -121,6 +121,11 @@ TEST(Distance, NeverExceedsTheTruthAndSharesItsParity) {
 TEST(Distance, CountsTilesThatMustLeaveNotPairs) {
   EXPECT_EQ(LowerBound(ParseBoard("3 1 2/4 5 6/7 8 0"), SolvedBoard({3, 3})), 4 + 2);
   EXPECT_EQ(LowerBound(ParseBoard("3 2 1/4 5 6/8 7 0"), SolvedBoard({3, 3})), 6 + 4 + 2);
+}
+
+// The Manhattan distance is only 13. Four tiles must also leave their rows.
+TEST(Distance, CountsInversionsOnTwoLines) {
+  EXPECT_EQ(LowerBound(ParseBoard("3 4 2 1/0 7 6 5"), SolvedBoard({4, 2})), 17 + 2 * 4);
 }
 
 TEST(Random, FollowsTheStandardEngine) {
