@@ -11,13 +11,12 @@ namespace puzzle::idastar {
 inline void Prove(const Tree& tree, Host host, const PollFunction& poll, const Strategy& strategy) {
   IterationPlanner planner(tree, host, poll, strategy);
   host.ReportLowerBound(tree.Heuristic());
-  while (BoundsAreOpen(host) && poll(0)) {
-    const int threshold = host.LowerBound();
-    if (threshold > tree.MaxThreshold()) return;
+  while (BoundsAreOpen(host) && host.LowerBound() <= tree.MaxThreshold() && poll(0)) {
     // A plan can add nodes to the iteration or make it stop early, but cannot make it skip a node.
-    const std::optional<IterationPlan> plan = planner.Plan(threshold);
+    const std::optional<IterationPlan> plan = planner.Plan(host.LowerBound());
     if (!plan) return;
-    Iteration iteration(host, poll, {threshold, plan->speculation}, plan->max_nodes);
+    const int threshold = plan->cutoff.threshold;
+    Iteration iteration(host, poll, plan->cutoff, plan->max_nodes);
     if (!iteration.Run(tree, plan->expected_nodes)) continue;
     // Any solution within the threshold would have lowered the upper bound to the shortest length.
     // All solutions have the threshold's parity, so the next possible length is two more.
