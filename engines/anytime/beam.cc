@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kBlockMoves = 32;
 constexpr size_t kChunk = 1024;  // One task handles this many nodes of a level.
+constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;  // Multiplying by it mixes bits upward.
 constexpr int kNodesPerPoll = 2048;
 constexpr int kWholeShare = 1 << 16;  // A Selection's share is a fraction of this.
 
@@ -20,6 +21,11 @@ size_t LevelCapacity(int max_width) { return 3 * static_cast<size_t>(max_width) 
 size_t SeenSlots(int max_width) {
   constexpr size_t kMinSlots = 1 << 13;
   return std::max(kMinSlots, 2 * std::bit_ceil(LevelCapacity(max_width)));
+}
+
+constexpr uint64_t kFreeSlot = UINT64_MAX;
+size_t MergeSlots(int width, Beam::Merging merging) {
+  return merging == Beam::Merging::kOn ? 4 * std::bit_ceil(LevelCapacity(width)) : 0;
 }
 
 size_t ChildrenPerChunk(int width) { return 3 * std::min(kChunk, LevelCapacity(width)) + 1; }
@@ -40,11 +46,12 @@ int BitWidth(PackedMoves bits) {
 int SortKey(const BeamNode& node) { return node.distance == 0 ? INT_MIN : node.score; }
 
 // Returns a width up to `max_width` that fits the host's memory, with a quarter more for its paths.
-int FittingWidth(Host host, const PaddedGrid& grid, int max_width, int threads) {
+int FittingWidth(Host host, const PaddedGrid& grid, int max_width, int threads,
+                 Beam::Merging merging) {
   for (int width = max_width; width > 0; width = width * 3 / 4) {
     const size_t worker =
         2 * grid.indices() * sizeof(TileOffset) + ChildrenPerChunk(width) * sizeof(BeamNode);
-    const size_t bytes = Beam::Bytes(width) + WorkerCount(width, threads) * worker;
+    const size_t bytes = Beam::Bytes(width, merging) + WorkerCount(width, threads) * worker;
     if (Reservation(host).TryResize(bytes + bytes / 4)) return width;
   }
   throw std::bad_alloc();
@@ -64,18 +71,20 @@ void SpillMoves(std::span<BeamNode> children, auto& blocks) {
 
 }  // namespace
 
-size_t Beam::Bytes(int max_width) {
-  return Pages::Footprint(2 * LevelCapacity(max_width) * sizeof(BeamNode)) +
+size_t Beam::Bytes(int max_width, Merging merging) {
+  return BudgetAllocator<uint64_t>::Footprint(MergeSlots(max_width, merging)) +
+         Pages::Footprint(2 * LevelCapacity(max_width) * sizeof(BeamNode)) +
          Pages::Footprint(SeenSlots(max_width) * sizeof(uint32_t));
 }
 
-Beam::Beam(Host host, const Evaluator& evaluator, int max_width, int threads)
+Beam::Beam(Host host, const Evaluator& evaluator, int max_width, int threads, Merging merging)
     : host_(host),
       evaluator_(evaluator),
       workers_(host),
-      max_width_(FittingWidth(host, evaluator.grid(), max_width, threads)),
+      max_width_(FittingWidth(host, evaluator.grid(), max_width, threads, merging)),
       nodes_(host, 2 * LevelCapacity(max_width_)),
       seen_(host, SeenSlots(max_width_)),
+      merge_slots_(MergeSlots(max_width_, merging), kFreeSlot, host),
       level_(nodes_.data()),
       next_(level_ + LevelCapacity(max_width_)) {
   workers_.reserve(WorkerCount(max_width_, threads));
@@ -103,7 +112,7 @@ void Beam::Start(const Position& position) {
   }
   best_ = evaluator_.Root(position);
   // A new hash for the root shifts all hashes, so `seen_` need not be cleared.
-  best_.hash = ++starts_ * 0x9e3779b97f4a7c15;
+  best_.hash = ++starts_ * kGoldenRatio;
   level_[0] = best_;
   count_ = 1;
   depth_ = 0;
@@ -138,6 +147,7 @@ bool Beam::Advance(int width, int bound) {
   const auto key = [](const Worker& worker) { return SortKey(worker.best); };
   best_ = std::ranges::min_element(workers_, {}, key)->best;
   ++depth_;
+  if (!merge_slots_.empty() && count_ > static_cast<size_t>(width)) Merge(width);
   return true;
 }
 
@@ -170,6 +180,33 @@ Beam::Selection Beam::Select(int width) const {
     if (bins[bin] > room) return {low, low + (1 << shift), kWholeShare * room / bins[bin]};
   }
   return {};
+}
+
+// Nodes that share a slot by chance are merged too, which only narrows the beam a little.
+void Beam::Merge(int width) {
+  // A wider beam has room for more of the nodes that are alike, so they must share more moves.
+  constexpr unsigned kWidthForOneSharedMove = 16;
+  const int shared_moves = std::max<int>(std::bit_width(width / kWidthForOneSharedMove), 1);
+  const uint64_t mask = (uint64_t{1} << 2 * shared_moves) - 1;
+  const int shift = 64 - std::countr_zero(MergeSlots(std::min(width, max_width_), Merging::kOn));
+  const auto slot = [&](const BeamNode& node) -> uint64_t& {
+    const uint64_t key = (static_cast<uint64_t>(node.recent) & mask) << 16 | node.blank;
+    return merge_slots_[key * kGoldenRatio >> shift];
+  };
+  // Each slot takes the least rank of its nodes. That node is kept, and frees the slot again.
+  const auto rank = [&](size_t i) {
+    return static_cast<uint64_t>(int64_t{SortKey(level_[i])} - INT_MIN) << 32 | i;
+  };
+  for (size_t i = 0; i < count_; ++i) slot(level_[i]) = std::min(slot(level_[i]), rank(i));
+  size_t kept = 0;
+  for (size_t i = 0; i < count_; ++i) {
+    uint64_t& least = slot(level_[i]);
+    const bool wins = least == rank(i);
+    least |= kFreeSlot * wins;
+    level_[kept] = level_[i];
+    kept += wins;
+  }
+  truncated_ |= std::exchange(count_, kept) > kept;
 }
 
 // Takes back the newest `count` of `moves`.

@@ -17,12 +17,17 @@ namespace puzzle::anytime {
 // It throws std::bad_alloc when the host refuses memory that it cannot do without.
 class Beam {
  public:
+  // On a large board, nodes that have just made the same moves in the same place differ only far
+  // from the blank, and would fill the beam with one future. Merging keeps only the best of them.
+  enum class Merging { kOff, kOn };
+
   // `threads` is 1 or the host's number. `evaluator` must outlive the beam. If memory is short, the
   // beam is narrower than `max_width`.
-  Beam(Host host, const Evaluator& evaluator, int max_width, int threads);
+  Beam(Host host, const Evaluator& evaluator, int max_width, int threads,
+       Merging merging = Merging::kOff);
 
-  // Returns the bytes that a beam's levels and its table of duplicates take.
-  static size_t Bytes(int max_width);
+  // Returns the bytes that a beam's levels and its hash tables take.
+  static size_t Bytes(int max_width, Merging merging);
 
   // Makes `position` the only node.
   void Start(const Position& position);
@@ -68,6 +73,7 @@ class Beam {
   void Seek(Worker& worker, const BeamNode& node) const;
   void ExpandChunk(size_t chunk, const Selection& selection, int bound, Worker& worker);
   void Keep(std::span<BeamNode> children, int bound, Worker& worker);
+  void Merge(int width);
 
   const Host host_;
   const Evaluator& evaluator_;
@@ -75,6 +81,7 @@ class Beam {
   const int max_width_;
   ZeroedArray<BeamNode> nodes_;  // `level_` and `next_` each point to one half.
   ZeroedArray<uint32_t> seen_;   // The high bits of a hash choose a slot, which stores lower bits.
+  BudgetVector<uint64_t> merge_slots_;  // It is empty if merging is off.
   BeamNode *level_, *next_;
   size_t count_ = 0;
   std::atomic<size_t> next_count_ = 0;

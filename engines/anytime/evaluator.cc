@@ -7,14 +7,23 @@
 
 namespace puzzle::anytime {
 
-const Network& TrainedNetwork(Metric metric) {
-  static constexpr Network kForTiles = {{
+const Network& GeneralNetwork(Metric metric) {
+  static constexpr Network kForTiles = {
 #include "engines/anytime/weights.inc"
-  }};
-  static constexpr Network kForSlides = {{
+  };
+  static constexpr Network kForSlides = {
 #include "engines/anytime/slide_weights.inc"
-  }};
+  };
   return metric == Metric::kSlides ? kForSlides : kForTiles;
+}
+
+const Network& NetworkFor(Size size, Metric metric) {
+  static constexpr Network kForMidsize = {
+#include "engines/anytime/midsize_weights.inc"
+  };
+  const auto [shorter, longer] = std::minmax(size.width, size.height);
+  return metric == Metric::kTiles && shorter >= 5 && longer <= 8 ? kForMidsize
+                                                                 : GeneralNetwork(metric);
 }
 
 Evaluator::Evaluator(Host host, Size size, int turn_cost, const std::function<int(int, int)>& cost)
@@ -34,8 +43,16 @@ Evaluator::Evaluator(Host host, Size size, int turn_cost, const std::function<in
 }
 
 BeamNode Evaluator::Root(const Position& position) const {
+  const auto blank = static_cast<uint16_t>(grid_.Index(position.FindBlank()));
   return {.distance = ManhattanDistance(position),
-          .next_moves = position.size.LegalMoves(position.FindBlank())};
+          .blank = blank,
+          .next_moves = cells_[blank].legal_moves};
+}
+
+void Evaluator::Confine(Size board, const Rectangle& area) {
+  for (int local = 0; local < area.size.cells(); ++local) {
+    cells_[grid_.Index(area.Cell(board, local))].legal_moves = area.size.LegalMoves(local);
+  }
 }
 
 BeamNode* Evaluator::Expand(const BeamNode& parent, const PaddedBoard& board,
@@ -50,6 +67,7 @@ BeamNode* Evaluator::Expand(const BeamNode& parent, const PaddedBoard& board,
     const TileOffset& after = grid_.Offset(before.delta + grid_.Step(move));
     child->recent = parent.recent << 2 | static_cast<int>(move);
     child->older = parent.older;
+    child->blank = next;
     child->hash = parent.hash + cells_[next + before.delta].home_key *
                                     (cells_[blank].place_key - cells_[next].place_key);
     child->score = parent.score + Cost(after) - Cost(before);
@@ -64,22 +82,20 @@ BeamNode* Evaluator::Expand(const BeamNode& parent, const PaddedBoard& board,
   return child;
 }
 
-NetworkEvaluator::NetworkEvaluator(Host host, Size size, Metric metric, const Network& network,
-                                   int convexity)
+NetworkEvaluator::NetworkEvaluator(Host host, Size size, Metric metric, const Network& network)
     : Evaluator(host, size, metric == Metric::kSlides ? Network::kOneSlide : 0,
                 [&](int x, int y) {
-                  return network.weights[Network::Length(x, y)] +
-                         network.weights[Network::kSlope] * Network::Excess(x, y) +
-                         convexity * (x * x + y * y);
+                  return network.linear[Network::Length(x, y)] +
+                         network.linear[Network::kSlope] * Network::Excess(x, y);
                 }),
       network_(network) {}
 
 void NetworkEvaluator::Score(const BeamNode& /*parent*/, const PaddedBoard& board,
                              std::span<BeamNode> children) const {
-  const int weight = network_.weights[Network::kConflict];
+  const int weight = network_.linear[Network::kConflict];
   for (BeamNode& child : children) {
     const Move move = MoveAt(child.recent, 0);
-    const int next = board.blank() + grid().Step(move);
+    const int next = child.blank;
     const TileOffset& before = board[next];
     const TileOffset& after = grid().Offset(before.delta + grid().Step(move));
     // The linear conflicts change only when a tile leaves or enters its home row or column.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engines/anytime/padded_board.h"
+#include "engines/anytime/solving_order.h"
 #include "engines/puzzle/metric.h"
 
 namespace puzzle::anytime {
@@ -30,7 +31,8 @@ struct BeamNode {
   int32_t score;        // Lower is better. Only differences mean anything.
   int32_t distance;     // This is the Manhattan distance, so 0 means solved.
   int32_t progress;     // Each evaluator gives this its own meaning.
-  uint32_t next_moves;  // This MoveSet has every legal move but the one that undoes the last.
+  uint16_t blank;       // This is the blank's index in the PaddedGrid.
+  uint16_t next_moves;  // This MoveSet has every legal move but the one that undoes the last.
 };
 
 // Scores a board by a cost for each tile's offset, plus what a subclass adds. Const access is
@@ -56,7 +58,8 @@ class Evaluator {
   void ShareHash(int home, int other) {
     cells_[grid_.Index(home)].home_key = cells_[grid_.Index(other)].home_key;
   }
-  void set_turn_cost(int cost) { turn_cost_ = cost; }
+  // Allows only the moves that keep the blank within `area` of the `board`.
+  void Confine(Size board, const Rectangle& area);
 
   // Adds the subclass's terms to each child's score, and sets its progress.
   virtual void Score(const BeamNode& parent, const PaddedBoard& board,
@@ -79,8 +82,8 @@ class Evaluator {
 // Scores a board by the network's estimate of the moves that it needs.
 class NetworkEvaluator : public Evaluator {
  public:
-  // `network` must outlive it. Each tile also costs `convexity` times the square of its offset.
-  NetworkEvaluator(Host host, Size size, Metric metric, const Network& network, int convexity = 0);
+  // `network` must outlive it.
+  NetworkEvaluator(Host host, Size size, Metric metric, const Network& network);
 
  protected:
   void Score(const BeamNode& parent, const PaddedBoard& board,

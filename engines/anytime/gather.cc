@@ -1,118 +1,125 @@
-// The first stage on a large board brings every tile near its home. It works in rounds of a fixed
-// number of moves, and in each round a beam minimises
-//
-//   kUnit * sum over tiles of (dx^2 + dy^2)                               tiles go towards home
-//     + drift(blank)                                                      (1)
-//     + kAttraction * scale * |blank - attractor|^2                       (2)
-//     + kRevisitCost * scale * sum over the round's moves of visits(cell) (3)
-//     + turn cost * scale * the round's turns                             in slides only
-//
-// where `scale` is what a typical move changes in the first line. With that line alone the blank
-// gets trapped. At an edge all tiles want to go inward, so leaving the edge looks costly: (1)
-// cancels the mean pull of each row and column. Where the blank has sorted the tiles, every way out
-// looks costly too: (2) draws it to a point that bounces across the board, and (3) keeps it off the
-// cells that it has lately entered most often.
+// The first stage on a large board brings every tile near its home. It works in phases. In
+// each, every thread finds the moves of one strip (strips.h).
+#include <deque>
+#include <ranges>
+
+#include "engines/anytime/gather_evaluator.h"
 #include "engines/anytime/stages.h"
+#include "engines/anytime/strips.h"
+#include "engines/puzzle/distance.h"
+#include "engines/puzzle/random.h"
 
 namespace puzzle::anytime {
 namespace {
 
-constexpr int kUnit = 64;  // A tile that is one step from home costs this much.
-constexpr double kAttraction = 0.02, kRevisitCost = 0.15;
-// Visit counts fade by this share in as many moves as there are cells, up to a limit for a round.
-constexpr double kVisitDecay = 0.1, kMaxVisitDecay = 0.5;
-// The attractor crosses these shares of the board in width + height moves. Their ratio is far from
-// any simple fraction, so it covers the board evenly.
-constexpr double kSpeedAcross = 0.70711, kSpeedDown = 0.61803;
-
-// Returns the attractor's place along a side after `steps` steps. It turns one step past each edge.
-int Bounce(double steps, int side) {
-  const double span = side + 2;
-  const double place = std::fmod(steps, 2 * span);
-  return std::clamp(static_cast<int>(std::min(place, 2 * span - place)) - 1, 0, side - 1);
-}
-
-// Returns the drift term at each place along one axis, given the mean offset of the tiles there.
-std::array<int, kMaxSide> Drift(const std::array<double, kMaxSide>& offsets) {
-  std::array<int, kMaxSide> costs{};
-  for (size_t i = 1; i < costs.size(); ++i) {
-    costs[i] = costs[i - 1] - static_cast<int>(kUnit * (offsets[i - 1] + offsets[i]));
+// Returns the root mean square of the tiles' offsets along one axis.
+double Spread(const Position& position) {
+  const Size size = position.size;
+  double squares = 0;
+  for (int cell = 0; cell < size.cells(); ++cell) {
+    const int dx = size.Column(position.cells[cell]) - size.Column(cell);
+    const int dy = size.Row(position.cells[cell]) - size.Row(cell);
+    squares += dx * dx + dy * dy;
   }
-  return costs;
+  return std::sqrt(squares / size.cells() / 2);
 }
 
-// A node's progress is its depth in the round.
-class GatherEvaluator : public Evaluator {
+// Takes the blank to `target` by a shortest way.
+void WalkBlank(PartialSolution& solution, int target) {
+  const Size size = solution.size();
+  while (solution.blank() != target) {
+    const int rows = size.Row(target) - size.Row(solution.blank());
+    solution.Slide(rows < 0                    ? Move::kUp
+                   : rows > 0                  ? Move::kDown
+                   : target < solution.blank() ? Move::kLeft
+                                               : Move::kRight);
+  }
+}
+
+// Finds the moves of one strip in each phase. It is not thread-safe.
+class StripWorker {
  public:
-  GatherEvaluator(Host host, Size size)
-      : Evaluator(host, size, 0, [](int x, int y) { return kUnit * (x * x + y * y); }),
-        visits_(size.cells(), host),
-        cell_costs_(grid().indices(), host),
-        attractors_(host) {}
+  // It touches only the `visits` of its strip's cells.
+  StripWorker(Host host, Size size, std::span<float> visits, double turn_cost,
+              const BeamBudget& budget)
+      : visits_(visits),
+        controller_(host, budget.seconds),
+        evaluator_(host, size, visits, turn_cost),
+        beam_(host, evaluator_, budget.max_width, budget.threads, Beam::Merging::kOn),
+        memory_(host, size.cells() * sizeof(uint16_t)),
+        moves_(host) {}
 
-  // Sets the costs for the next `moves` moves, and returns the mean square of the tiles' offsets.
-  double PlanRound(const Position& position, int moves, double turn_cost) {
-    const Size size = position.size;
-    std::array<double, kMaxSide> columns{}, rows{};
-    double squares = 0;
-    for (int cell = 0; cell < size.cells(); ++cell) {
-      const double dx = size.Column(position.cells[cell]) - size.Column(cell);
-      const double dy = size.Row(position.cells[cell]) - size.Row(cell);
-      columns[size.Column(cell)] += dx / size.height;
-      rows[size.Row(cell)] += dy / size.width;
-      squares += dx * dx + dy * dy;
-    }
-    const double scale = 2 * kUnit * std::sqrt(squares / size.cells() / 2);
-    const std::array by_column = Drift(columns), by_row = Drift(rows);
-    for (int cell = 0; cell < size.cells(); ++cell) {
-      visits_[cell] *= 1 - std::min(kVisitDecay * moves / size.cells(), kMaxVisitDecay);
-      cell_costs_[grid().Index(cell)] = {by_column[size.Column(cell)] + by_row[size.Row(cell)],
-                                         static_cast<int>(kRevisitCost * scale * visits_[cell])};
-    }
-    attraction_ = static_cast<int>(kAttraction * scale) + 1;
-    set_turn_cost(static_cast<int>(turn_cost * scale));
-    attractors_.clear();
-    for (int64_t move = moves_made_; move <= moves_made_ + moves; ++move) {
-      const double time = static_cast<double>(move) / (size.width + size.height);
-      const int row = Bounce(time * kSpeedDown * size.height, size.height);
-      const int column = Bounce(time * kSpeedAcross * size.width, size.width);
-      attractors_.push_back(grid().Index(row * size.width + column));
-    }
-    return squares / size.cells();
-  }
+  bool late() const { return controller_.late(); }
+  const BudgetVector<Move>& moves() const { return moves_; }
 
-  // Notes that the blank has moved to `cell`.
-  void Visit(int cell) {
-    ++visits_[cell];
-    ++moves_made_;
+  // Finds about `count` moves from the strip's entry, which end at or near its exit. About `levels`
+  // are left to find in this phase and all later ones.
+  void Run(const PartialSolution& solution, const Strip& strip, double spread, int count,
+           double levels) {
+    // A round starts from one node and fresh costs. In a longer one, the blank would get trapped.
+    constexpr int kRoundMoves = 280;
+    constexpr int kMovesPerStepToExit = 3;
+    position_ = solution.position();
+    std::swap(position_.cells[solution.blank()], position_.cells[strip.entry]);
+    blank_ = strip.entry;
+    moves_.clear();
+    evaluator_.SetArea(strip.area, spread);
+    const int rounds = std::max(1, count / kRoundMoves);
+    bool goes_on = true;
+    for (int i = 0; i < rounds && goes_on; ++i) {
+      goes_on = RunRound(count / rounds, std::nullopt, levels);
+    }
+    const auto [width, height] = strip.area.size;
+    if (goes_on && strip.exit) RunRound(kMovesPerStepToExit * (width + height), strip.exit, levels);
+    FadeVisits(strip.area);
   }
 
  private:
-  struct CellCosts {
-    int drift, revisit;
-  };
-
-  // Returns terms (1) and (2).
-  int BlankCost(int blank, int depth) const {
-    const TileOffset& gap = grid().Offset(attractors_[depth] - blank);
-    return cell_costs_[blank].drift + attraction_ * (gap.dx * gap.dx + gap.dy * gap.dy);
+  // Makes `count` moves, or fewer if they reach `exit`. Returns false if it had to stop.
+  bool RunRound(int count, std::optional<int> exit, double levels) {
+    evaluator_.Refresh(position_, beam_.depth(), exit);
+    beam_.Start(position_);
+    const BeamNode* at_exit = nullptr;
+    bool goes_on = true;
+    while (goes_on && at_exit == nullptr && beam_.depth() < count) {
+      const double levels_left = levels - moves_.size() - beam_.depth();
+      goes_on = beam_.Advance(controller_.Width(beam_, levels_left)) && !late();
+      if (exit) at_exit = FindGoodNodeAt(*exit);
+    }
+    for (const Move move : beam_.MovesTo(at_exit != nullptr ? *at_exit : beam_.best())) {
+      const int from = std::exchange(blank_, blank_ + position_.size.Step(move));
+      std::swap(position_.cells[from], position_.cells[blank_]);
+      ++visits_[blank_];
+      moves_.push_back(move);
+    }
+    return goes_on;
   }
 
-  void Score(const BeamNode& parent, const PaddedBoard& board,
-             std::span<BeamNode> children) const override {
-    const int before = BlankCost(board.blank(), parent.progress);
-    for (BeamNode& child : children) {
-      const int next = board.blank() + grid().Step(MoveAt(child.recent, 0));
-      child.progress = parent.progress + 1;
-      child.score += BlankCost(next, child.progress) - before + cell_costs_[next].revisit;
+  const BeamNode* FindGoodNodeAt(int cell) const {
+    const int index = evaluator_.grid().Index(cell);
+    const int max_score = beam_.best().score + GatherEvaluator::kUnit / 2;
+    for (const BeamNode& node : beam_.level()) {
+      if (node.blank == index && node.score <= max_score) return &node;
+    }
+    return nullptr;
+  }
+
+  void FadeVisits(const Rectangle& area) {
+    constexpr float kDecay = 0.05F;  // They fade by this share in one move for each cell.
+    const float kept = std::exp(-kDecay * moves_.size() / area.size.cells());
+    for (int local = 0; local < area.size.cells(); ++local) {
+      visits_[area.Cell(position_.size, local)] *= kept;
     }
   }
 
-  BudgetVector<double> visits_;
-  BudgetVector<CellCosts> cell_costs_;
-  BudgetVector<int> attractors_;  // It holds the attractor's index for each depth of the round.
-  int attraction_ = 0;
-  int64_t moves_made_ = 0;
+  const std::span<float> visits_;
+  WidthController controller_;
+  GatherEvaluator evaluator_;
+  Beam beam_;
+  Reservation memory_;  // This is for the position.
+  Position position_;   // Only its strip is up to date.
+  int blank_ = 0;
+  BudgetVector<Move> moves_;
 };
 
 // A high cost gives the fewest slides, but takes more moves, and so more time even at the least
@@ -123,43 +130,86 @@ double TurnCost(Metric metric, double seconds, int distance) {
   return std::clamp(seconds / (kSecondsPerDistanceAndCost * (distance + 1)), kLeast, kBest);
 }
 
+// Returns 1 if the levels of one beam will be wide enough to split between the threads.
+int StripCount(Host host, Size size, const BeamBudget& budget, double levels) {
+  constexpr double kSecondsPerNode = 1.4e-7;
+  // Each cut costs moves, since the blank works badly beside a wall. So strips are this wide,
+  // unless the time is too short for that.
+  constexpr int kAmpleStripWidth = 25;
+  const double width =
+      std::min<double>(budget.max_width, budget.seconds / levels / kSecondsPerNode);
+  if (width >= kMinWidthToSplit) return 1;
+  const int side = std::max(size.width, size.height);
+  const int most = side / kMinStripWidth;
+  const int needed = static_cast<int>(
+      std::min<double>(std::ceil(kMinWidthForOneThread / std::max(width, 1.0)), most));
+  int count = std::clamp(std::max(needed, side / kAmpleStripWidth), 1, budget.threads);
+  while (count > 1 && !Reservation(host).TryResize(count * StageBytes(size, budget.max_width)))
+    --count;
+  return count;
+}
+
+// Tells when the tiles have stopped getting nearer to their homes.
+class StallDetector {
+ public:
+  // `time` counts the moves for each cell.
+  bool HasStalled(double spread, double time) {
+    constexpr double kMinGain = 0.05;  // The spread usually falls by 0.4 in a unit of time.
+    constexpr double kPatience = 10;   // Tiles in a regular pattern must be stirred for a while.
+    if (spread < least_spread_ - kMinGain * (time - gained_at_)) {
+      least_spread_ = spread;
+      gained_at_ = time;
+    }
+    return time - gained_at_ > kPatience;
+  }
+
+ private:
+  double least_spread_ = INFINITY, gained_at_ = 0;
+};
+
 }  // namespace
 
-void Gather(Host host, PartialSolution& solution, const BeamBudget& budget) {
-  constexpr double kNearDistance = 2.5;  // From this mean distance on, sweeping is cheaper.
-  constexpr double kMinGain = 0.1;       // A round must gain this share of what is usual.
-  constexpr double kLevelsPerDistance = 1.5, kLevelsPerTurnCost = 0.4;
-  constexpr int kRoundLength = 5;  // A round has this many times width + height moves.
-  constexpr int kPatience = 4;     // It gives up after about this many moves a cell without a gain.
-  const int cells = solution.size().cells();
-  const int target = static_cast<int>(kNearDistance * cells);
-  const int round_moves = kRoundLength * (solution.size().width + solution.size().height);
-  const int patience = kPatience * (cells + round_moves);
-  WidthController controller(host, budget.seconds);
-  GatherEvaluator evaluator(host, solution.size());
-  Beam beam(host, evaluator, budget.max_width, budget.threads);
-
-  int distance = evaluator.Root(solution.position()).distance;
+void Gather(Host host, PartialSolution& solution, const BeamBudget& budget, uint64_t seed) {
+  constexpr double kNearDistance = 2.7;  // From this mean distance on, sweeping is cheaper.
+  constexpr double kLevelsPerDistance = 1.35, kLevelsPerTurnCost = 0.4;
+  const Size size = solution.size();
+  const int cells = size.cells();
+  const int distance = ManhattanDistance(solution.position());
   const double turn_cost = TurnCost(solution.metric(), budget.seconds, distance);
-  double least_square = INFINITY;
-  int idle_moves = 0;
-  while (distance > target && idle_moves < patience && !controller.late() && host.Poll()) {
-    const double square = evaluator.PlanRound(solution.position(), round_moves, turn_cost);
-    const bool gained = square < least_square - kMinGain * std::sqrt(square) * round_moves / cells;
-    idle_moves = gained ? 0 : idle_moves + round_moves;
-    if (gained) least_square = square;
-    beam.Start(solution.position());
-    while (beam.depth() < round_moves && beam.best().distance > target) {
-      const double levels =
-          (kLevelsPerDistance + kLevelsPerTurnCost * turn_cost) * (beam.best().distance - target) +
-          cells;
-      if (!beam.Advance(controller.Width(beam, levels))) break;
+  const auto levels_left = [&] {
+    return (kLevelsPerDistance + kLevelsPerTurnCost * turn_cost) *
+           (ManhattanDistance(solution.position()) - kNearDistance * cells);
+  };
+  double levels = levels_left();
+  if (levels <= 0) return;
+
+  Random random(seed);
+  BudgetVector<float> visits(cells, host);
+  for (float& count : visits) count = random.Below(2);
+  const int count = StripCount(host, size, budget, levels);
+  const BeamBudget strip_budget{budget.max_width, budget.seconds, count > 1 ? 1 : budget.threads};
+  std::deque<StripWorker> workers;
+  for (int i = 0; i < count; ++i) workers.emplace_back(host, size, visits, turn_cost, strip_budget);
+
+  StallDetector detector;
+  for (int phase = 0; levels > 0 && std::ranges::none_of(workers, &StripWorker::late); ++phase) {
+    const double spread = Spread(solution.position());
+    if (detector.HasStalled(spread, 1.0 * solution.length() / cells)) return;
+    const std::vector strips = StripsOfPhase(phase, size, solution.blank(), count, random);
+    // A phase has a move for each cell. Some time is kept in case the last ones gain less.
+    const int moves = std::min<int>(cells, levels + size.width + size.height);
+    const auto run = [&](size_t i, int /*worker*/) {
+      workers[i].Run(solution, strips[i], spread, moves / count, (levels + cells / 4.0) / count);
+    };
+    WalkBlank(solution, strips.front().entry);
+    count > 1 ? host.ParallelFor(count, run) : run(0, 0);
+    if (!host.Poll()) return;
+    for (const auto& [strip, worker] : std::views::zip(strips, workers)) {
+      WalkBlank(solution, strip.entry);
+      solution.SlideAll(worker.moves());
+      if (strip.exit) WalkBlank(solution, *strip.exit);
     }
-    for (const Move move : beam.MovesTo(beam.best())) {
-      solution.Slide(move);
-      evaluator.Visit(solution.blank());
-    }
-    distance = beam.best().distance;
+    levels = levels_left();
   }
 }
 

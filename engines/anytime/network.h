@@ -20,6 +20,9 @@ namespace puzzle::anytime {
 struct Network {
   static constexpr int kOneMove = 512;  // A weight or score of this size is worth about one move.
   static constexpr int kUnits = 64;     // Each hidden layer has this many units.
+  // The hidden layers count in steps of this size, in bytes. Most sums are negative, so their zero
+  // lies high in the byte. The weights are limited so that no sum can leave it.
+  static constexpr int kHiddenStep = 12, kZeroSum = 172;
 
   // The network for slides is trained to count each as this many moves, which gives its estimates
   // about the same size. A beam does best if it charges a little more for one.
@@ -31,14 +34,16 @@ struct Network {
   static constexpr int kWall = kBuckets * kBuckets;
   static constexpr int kBlank = kWall + 1;  // Its weights in patches of cells are zero.
 
-  static constexpr int kLongest = 9;  // Each step of an offset past this adds weights[kSlope].
+  static constexpr int kLongest = 9;  // Each step of an offset past this adds linear[kSlope].
 
-  // These say where each part starts in `weights`. The hidden layers' rows come first, by code.
+  // These say where each part starts in `hidden`. The rows come first, by code.
   static constexpr int kPerCode = (3 * 3 + 2 * 2) * kUnits;
   static constexpr int kBiases = (kBlank + 1) * kPerCode;
-  static constexpr int kLengths = kBiases + 2 * kUnits;
-  static constexpr int kSlope = kLengths + (kLongest + 1) * (kLongest + 1);
+  static constexpr int kHiddenWeights = kBiases + 2 * kUnits;
+  // These do so for `linear`, which starts with the weights of the lengths.
+  static constexpr int kSlope = (kLongest + 1) * (kLongest + 1);
   static constexpr int kConflict = kSlope + 1;
+  static constexpr int kLinearWeights = kConflict + 1;
 
   // A hidden layer reads a square patch, whose cells are its slots in reading order.
   struct Layer {
@@ -60,19 +65,22 @@ struct Network {
   }
   static constexpr int Code(int dx, int dy) { return Bucket(dy) * kBuckets + Bucket(dx); }
 
-  // An offset of x columns and y rows adds weights[Length(x, y)] + weights[kSlope] * Excess(x, y).
+  // An offset of x columns and y rows adds linear[Length(x, y)] + linear[kSlope] * Excess(x, y).
   static constexpr int Length(int x, int y) {
-    return kLengths + std::min(y, kLongest) * (kLongest + 1) + std::min(x, kLongest);
+    return std::min(y, kLongest) * (kLongest + 1) + std::min(x, kLongest);
   }
   static constexpr int Excess(int x, int y) {
     return std::max(x - kLongest, 0) + std::max(y - kLongest, 0);
   }
 
-  static constexpr int kWeights = kConflict + 1;
-  alignas(64) std::array<int16_t, kWeights> weights;
+  alignas(64) std::array<uint8_t, kHiddenWeights> hidden;
+  std::array<int16_t, kLinearWeights> linear;
 };
 
-// tools/train.cc wrote the weights to weights.inc and slide_weights.inc.
-const Network& TrainedNetwork(Metric metric);
+// tools/train.cc wrote the weights of these networks. This one serves every size.
+const Network& GeneralNetwork(Metric metric);
+
+// Returns the best network for a size. In tiles, sides of 5 to 8 have one that is adapted to them.
+const Network& NetworkFor(Size size, Metric metric);
 
 }  // namespace puzzle::anytime

@@ -1,6 +1,8 @@
 // The network's hidden layers, in vector code for the instruction set that is found at run time.
 #include "engines/anytime/evaluator.h"
 
+// Vectors whose size is not fixed cannot stand in arrays.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/anytime/patches.cc"
 #include <hwy/foreach_target.h>
@@ -13,115 +15,163 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr int kUnits = Network::kUnits;
-using Tag = hn::CappedTag<int16_t, kUnits / 2>;
+using Tag = hn::CappedTag<uint8_t, kUnits>;
+using TotalTag = hn::Repartition<uint64_t, Tag>;
+constexpr int kLanes = hn::MaxLanes(Tag()), kVectors = kUnits / kLanes;
 using Vector = hn::Vec<Tag>;
+using Total = hn::Vec<TotalTag>;  // Its lanes add up to an output, in arithmetic that wraps.
 
-// Writes the hidden units' sums for the patch of `kLayer` whose first cell is `corner`.
-template <Network::Layer kLayer>
-HWY_INLINE void SumPatch(const int16_t* weights, const TileOffset* corner, int stride,
-                         int16_t* HWY_RESTRICT sums) {
-  constexpr int kSlots = kLayer.slots();
-  size_t rows[kSlots];
-#pragma GCC unroll 9
-  for (int slot = 0; slot < kSlots; ++slot) {
-    rows[slot] = (corner + slot / kLayer.side * stride)[slot % kLayer.side].first_row();
+// A rectangle of patches, by the columns and rows from some cell to their first cells.
+struct Patches {
+  Network::Layer layer;
+  int left, top, columns, rows;
+
+  constexpr int count() const { return columns * rows; }
+  // Returns the slot of a patch that holds the cell (x, y), or -1.
+  constexpr int Slot(int patch, int x, int y) const {
+    x -= left + patch % columns;
+    y -= top + patch / columns;
+    return x >= 0 && x < layer.side && y >= 0 && y < layer.side ? y * layer.side + x : -1;
   }
-  for (size_t unit = 0; unit < kUnits; unit += hn::Lanes(Tag())) {
-    Vector sum = hn::Load(Tag(), weights + kLayer.bias + unit);
+};
+
+constexpr Patches kAroundBlank{Network::kCells, -2, -2, 3, 3};
+constexpr Patches kAroundHome{Network::kHomes, -1, -1, 2, 2};
+// Returns the three patches that the blank enters as it moves by (x, y).
+constexpr Patches Ahead(int x, int y) {
+  return {Network::kCells, x == 0 ? -2 : 2 * x - 1, y == 0 ? -2 : 2 * y - 1, x == 0 ? 3 : 1,
+          y == 0 ? 3 : 1};
+}
+
+// The functions below work on one vector of units, and `weights` points to the first of them.
+
+// Adds the weights of a tile at (x, y) to the patches that hold that cell, or takes them away.
+template <Patches kPatches>
+HWY_INLINE void AddTile(const uint8_t* weights, const TileOffset& tile, int x, int y, Vector* sums,
+                        bool subtract = false) {
+  const uint8_t* rows = weights + tile.first_row();
 #pragma GCC unroll 9
-    for (int slot = 0; slot < kSlots; ++slot) {
-      sum = hn::Add(sum, hn::Load(Tag(), weights + rows[slot] + kLayer.Row(0, slot) + unit));
+  for (int patch = 0; patch < kPatches.count(); ++patch) {
+    const int slot = kPatches.Slot(patch, x, y);
+    if (slot < 0) continue;
+    const Vector row = hn::Load(Tag(), rows + kPatches.layer.Row(0, slot));
+    sums[patch] = subtract ? hn::Sub(sums[patch], row) : hn::Add(sums[patch], row);
+  }
+}
+
+// Writes the patches' sums without the tile at `origin`, from which they are measured.
+template <Patches kPatches>
+HWY_INLINE void SumOthers(const uint8_t* weights, const TileOffset* origin, ptrdiff_t stride,
+                          Vector* sums) {
+  constexpr int kReach = kPatches.layer.side - 1;
+#pragma GCC unroll 9
+  for (int patch = 0; patch < kPatches.count(); ++patch) {
+    sums[patch] = hn::Load(Tag(), weights + kPatches.layer.bias);
+  }
+#pragma GCC unroll 5
+  for (int y = kPatches.top; y < kPatches.top + kPatches.rows + kReach; ++y) {
+#pragma GCC unroll 5
+    for (int x = kPatches.left; x < kPatches.left + kPatches.columns + kReach; ++x) {
+      if (x != 0 || y != 0) AddTile<kPatches>(weights, origin[y * stride + x], x, y, sums);
     }
-    hn::Store(sum, Tag(), sums + unit);
   }
 }
 
-// Adds to `total` how the output changes as the units from `unit` on go from `before` to `after`.
-HWY_INLINE Vector AddChange(Vector total, size_t unit, Vector before, Vector after) {
-  const Vector change = hn::Sub(hn::Max(after, hn::Zero(Tag())), hn::Max(before, hn::Zero(Tag())));
-  return unit < kUnits / 2 ? hn::Add(total, change) : hn::Sub(total, change);
+// Returns the activity of the patches' units, without their signs.
+template <int kCount>
+HWY_INLINE Total Activity(const Vector (&sums)[kCount]) {
+  constexpr int kPatchesPerByte = UINT8_MAX / (UINT8_MAX - Network::kZeroSum);
+  Total total = hn::Zero(TotalTag());
+  Vector activity = hn::Zero(Tag());
+#pragma GCC unroll 9
+  for (int patch = 1; patch <= kCount; ++patch) {
+    activity =
+        hn::Add(activity, hn::SaturatedSub(sums[patch - 1], hn::Set(Tag(), Network::kZeroSum)));
+    if (patch % kPatchesPerByte == 0 || patch == kCount) {
+      total = hn::Add(total, hn::SumsOf8(activity));
+      activity = hn::Zero(Tag());
+    }
+  }
+  return total;
 }
 
-// Returns the change in the 12 patches of cells as the blank moves by (kX, kY). `sums` points to
-// the middle of the 5x5 patches centred around the blank. The inner 3x3 must be filled in.
+// Returns the change in the output, before signs, as the blank moves by (kX, kY). The tile there
+// becomes `moved`. `around_blank` has the sums of kAroundBlank, and `activity` their activity.
 template <int kX, int kY>
-HWY_INLINE Vector CellChange(const int16_t* weights, const TileOffset* blank, int stride,
-                             const TileOffset& moved, int16_t* sums) {
-#pragma GCC unroll 1
-  for (int aside = -1; aside <= 1; ++aside) {
-    const int x = 2 * kX + aside * kY;
-    const int y = 2 * kY + aside * kX;
-    SumPatch<Network::kCells>(weights, blank + (y - 1) * stride + x - 1, stride,
-                              sums + (y * 5 + x) * kUnits);
-  }
-  constexpr int kMiddle = Network::kCells.Row(0, 4);
-  const int16_t* left = weights + blank[kY * stride + kX].first_row() + kMiddle;
-  const int16_t* entered = weights + moved.first_row() + kMiddle;
-  Vector total = hn::Zero(Tag());
-  for (size_t unit = 0; unit < kUnits; unit += hn::Lanes(Tag())) {
-#pragma GCC unroll 12
-    for (int patch = 0; patch < 12; ++patch) {
-      const int ahead = patch / 3 - 1;
-      const int aside = patch % 3 - 1;
-      const int x = ahead * kX + aside * kY;
-      const int y = ahead * kY + aside * kX;
-      const Vector before = hn::Load(Tag(), sums + (y * 5 + x) * kUnits + unit);
-      Vector after = before;
-      if (ahead < 2) after = hn::Add(after, hn::Load(Tag(), entered - (y * 3 + x) * kUnits + unit));
-      if (ahead >= 0) {
-        after = hn::Sub(after, hn::Load(Tag(), left + ((kY - y) * 3 + kX - x) * kUnits + unit));
-      }
-      total = AddChange(total, unit, before, after);
-    }
-  }
-  return total;
+HWY_INLINE Total CellChange(const uint8_t* weights, const TileOffset* blank, ptrdiff_t stride,
+                            const TileOffset& moved, const Vector* around_blank, Total activity) {
+  constexpr Patches kAhead = Ahead(kX, kY);
+  const TileOffset& tile = blank[kY * stride + kX];
+  Vector ahead[kAhead.count()], around[kAroundBlank.count()];
+  SumOthers<kAhead>(weights, blank, stride, ahead);
+  const Total before = hn::Add(activity, Activity(ahead));
+  AddTile<kAhead>(weights, tile, kX, kY, ahead, /*subtract=*/true);
+  const Total after_ahead = Activity(ahead);
+#pragma GCC unroll 9
+  for (int patch = 0; patch < kAroundBlank.count(); ++patch) around[patch] = around_blank[patch];
+  AddTile<kAroundBlank>(weights, tile, kX, kY, around, /*subtract=*/true);
+  AddTile<kAroundBlank>(weights, moved, 0, 0, around);
+  return hn::Sub(hn::Add(after_ahead, Activity(around)), before);
 }
 
-// Returns the change in the 4 patches of homes as the offset at `home` becomes `moved`.
-HWY_INLINE Vector HomeChange(const int16_t* weights, const TileOffset* home, int stride,
-                             const TileOffset& moved) {
-  HWY_ALIGN int16_t sums[kUnits];
-  Vector total = hn::Zero(Tag());
+// The same for the patches of homes, as the offset at `home` becomes `moved`.
+HWY_INLINE Total HomeChange(const uint8_t* weights, const TileOffset* home, ptrdiff_t stride,
+                            const TileOffset& moved) {
+  Vector before[kAroundHome.count()], after[kAroundHome.count()];
+  SumOthers<kAroundHome>(weights, home, stride, before);
+  for (int patch = 0; patch < kAroundHome.count(); ++patch) after[patch] = before[patch];
+  AddTile<kAroundHome>(weights, *home, 0, 0, before);
+  AddTile<kAroundHome>(weights, moved, 0, 0, after);
+  return hn::Sub(Activity(after), Activity(before));
+}
+
+// Holds the patches around the blank for each vector of units. All children of a node share them.
+struct Surroundings {
+  Vector sums[kVectors][kAroundBlank.count()];
+  Total activity[kVectors];
+};
+
+template <int kX, int kY>
+HWY_NOINLINE int ScoreMove(const uint8_t* weights, const PaddedGrid& grid, const PaddedBoard& board,
+                           const Surroundings& surroundings) {
+  const ptrdiff_t stride = grid.stride(), step = kY * stride + kX;
+  const TileOffset* blank = &board[board.blank()];
+  const TileOffset& moved = grid.Offset(blank[step].delta + step);
+  const TileOffset* home = &board.OfHome(board.blank() + moved.delta);
+  Total total = hn::Zero(TotalTag());
 #pragma GCC unroll 1
-  for (int slot = 0; slot < 4; ++slot) {
-    SumPatch<Network::kHomes>(weights, home - slot / 2 * stride - slot % 2, stride, sums);
-    const int16_t* rows = weights + Network::kHomes.Row(0, slot);
-    for (size_t unit = 0; unit < kUnits; unit += hn::Lanes(Tag())) {
-      const Vector before = hn::Load(Tag(), sums + unit);
-      const Vector others = hn::Sub(before, hn::Load(Tag(), rows + home->first_row() + unit));
-      total = AddChange(total, unit, before,
-                        hn::Add(others, hn::Load(Tag(), rows + moved.first_row() + unit)));
-    }
+  for (int i = 0; i < kVectors; ++i, weights += kLanes) {
+    const Total change =
+        hn::Add(HomeChange(weights, home, stride, moved),
+                CellChange<kX, kY>(weights, blank, stride, moved, surroundings.sums[i],
+                                   surroundings.activity[i]));
+    // The first half of the units is added, and the second subtracted. A lane holds up to eight.
+    const size_t added_lanes = (std::max(kUnits / 2 - i * kLanes, 0) + 7) / 8;
+    total = hn::IfThenElse(hn::FirstN(TotalTag(), added_lanes), hn::Add(total, change),
+                           hn::Sub(total, change));
   }
-  return total;
+  return Network::kHiddenStep * static_cast<int>(hn::GetLane(hn::SumOfLanes(TotalTag(), total)));
 }
 
 void ScoreChildren(const Network& network, const PaddedGrid& grid, const PaddedBoard& board,
                    std::span<BeamNode> children) {
-  const int16_t* weights = network.weights.data();
-  const TileOffset* blank = &board[board.blank()];
-  const int stride = grid.stride();
-  HWY_ALIGN int16_t patches[5 * 5 * kUnits];
-  int16_t* sums = patches + 12 * kUnits;
+  const uint8_t* weights = network.hidden.data();
+  Surroundings surroundings;
 #pragma GCC unroll 1
-  for (int y = -1; y <= 1; ++y) {
-#pragma GCC unroll 1
-    for (int x = -1; x <= 1; ++x) {
-      SumPatch<Network::kCells>(weights, blank + (y - 1) * stride + x - 1, stride,
-                                sums + (y * 5 + x) * kUnits);
-    }
+  for (int i = 0; i < kVectors; ++i) {
+    Vector sums[kAroundBlank.count()];
+    SumOthers<kAroundBlank>(weights + i * kLanes, &board[board.blank()], grid.stride(), sums);
+#pragma GCC unroll 9
+    for (int patch = 0; patch < kAroundBlank.count(); ++patch)
+      surroundings.sums[i][patch] = sums[patch];
+    surroundings.activity[i] = Activity(sums);
   }
+  // These are in the order of Move.
+  static constexpr std::array kByMove = {ScoreMove<0, -1>, ScoreMove<-1, 0>, ScoreMove<1, 0>,
+                                         ScoreMove<0, 1>};
   for (BeamNode& child : children) {
-    const Move move = MoveAt(child.recent, 0);
-    const TileOffset& moved = grid.Offset(blank[grid.Step(move)].delta + grid.Step(move));
-    const Vector homes =
-        HomeChange(weights, &board.OfHome(board.blank() + moved.delta), stride, moved);
-    const Vector cells =
-        move == Move::kUp      ? CellChange<0, -1>(weights, blank, stride, moved, sums)
-        : move == Move::kLeft  ? CellChange<-1, 0>(weights, blank, stride, moved, sums)
-        : move == Move::kRight ? CellChange<1, 0>(weights, blank, stride, moved, sums)
-                               : CellChange<0, 1>(weights, blank, stride, moved, sums);
-    child.score += hn::GetLane(hn::SumOfLanes(Tag(), hn::Add(homes, cells)));
+    child.score +=
+        kByMove[std::to_underlying(MoveAt(child.recent, 0))](weights, grid, board, surroundings);
   }
 }
 

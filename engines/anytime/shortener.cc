@@ -10,8 +10,6 @@ namespace {
 // SolveDirectly is not tried on a large board past this Manhattan distance. Past half of it, it
 // must first beat SolveInStages with a narrow beam.
 constexpr int kMaxDirectDistance = 2500;
-// A level must be this wide to be worth splitting between threads.
-constexpr int kMinParallelWidth = 1500;
 
 class Shortener {
  public:
@@ -45,7 +43,7 @@ class Shortener {
   // Ever wider beams give early answers, measure the machine, and show which method is better.
   void WidenBeams() {
     constexpr int kGrowth = 6;
-    constexpr double kMaxShare = 1.0 / 16;  // Each may take this share of the time left.
+    constexpr double kMaxShare = 1.0 / 32;  // Each may take this share of the time left.
     for (int width = kFirstWidth; width < kMaxWidth && GoesOn(); width *= kGrowth) {
       if (width * seconds_per_width_ > kMaxShare * host_.SecondsLeft()) return;
       const BeamBudget budget{width, INFINITY, host_.threads()};
@@ -70,10 +68,10 @@ class Shortener {
   }
 
   // A beam makes most of its needless moves near its end. So a second one starts from the goal, and
-  // solves the last three quarters of the solution backward.
+  // solves backward: all of a short solution, and the last three quarters of a long one.
   void RunDirectly() {
-    constexpr double kForwardShare = 0.55, kBackwardShare = 0.97;
-    constexpr size_t kMinBackwardMoves = 120;
+    constexpr double kForwardShare = 0.5, kBackwardShare = 0.97;
+    constexpr size_t kMinBackwardMoves = 400;
     if (GoesOn()) Shorten(Whole(/*backward=*/false), Share(kForwardShare));
     if (!GoesOn()) return;
     const size_t length = std::min(best_.size(), std::max(best_.size() * 3 / 4, kMinBackwardMoves));
@@ -81,31 +79,40 @@ class Shortener {
     Shorten(ending, Share(kBackwardShare));
   }
 
-  // If the levels are too narrow to split between threads, a second thread solves backward.
+  // All threads work on one run if its levels are wide enough to split, or so narrow that one
+  // thread is short of time. In between, each thread makes a run of its own, and the shortest wins.
+  int CountRuns(const BeamBudget& budget) const {
+    const double width = std::min<double>(budget.max_width, budget.seconds / seconds_per_width_);
+    int runs = width >= kMinWidthForOneThread && width < kMinWidthToSplit ? budget.threads : 1;
+    while (runs > 1 && !Reservation(host_).TryResize(runs * RunBytes(size_, budget.max_width)))
+      --runs;
+    return runs;
+  }
+
+  // Every second run goes backward.
   bool RunInStages(const BeamBudget& budget) {
     if (!GoesOn()) return false;
     const Timer timer(host_);
-    const double width = std::min<double>(budget.max_width, budget.seconds / seconds_per_width_);
-    const bool both_ways = budget.threads > 1 && width < kMinParallelWidth &&
-                           Reservation(host_).TryResize(2 * RunBytes(size_, budget.max_width));
     const std::array segments = {Whole(/*backward=*/false), Whole(/*backward=*/true)};
-    std::array<BeamResult, 2> results;
+    const int runs = CountRuns(budget);
+    std::vector<BeamResult> results(runs);
     std::atomic<bool> one_finished = false;
-    const auto run = [&](size_t way, int /*worker*/) {
+    const auto run = [&](size_t i, int /*worker*/) {
       constexpr double kLatestStart = 0.25;  // This is a share of the time.
-      // The backward run is only worth its time if a second thread takes it up early.
-      if (way == 1 && (one_finished || timer.elapsed() > kLatestStart * budget.seconds)) return;
-      results[way] = SolveInStages(
-          host_, segments[way].canonical.position, best_.metric(),
-          {budget.max_width, budget.seconds - timer.elapsed(), both_ways ? 1 : budget.threads});
+      // A further run is only worth its time if another thread takes it up early.
+      if (i > 0 && (one_finished || timer.elapsed() > kLatestStart * budget.seconds)) return;
+      results[i] = SolveInStages(
+          host_, segments[i % 2].canonical.position, best_.metric(),
+          {budget.max_width, budget.seconds - timer.elapsed(), runs > 1 ? 1 : budget.threads},
+          /*seed=*/i);
       one_finished = true;
     };
-    both_ways ? host_.ParallelFor(2, run) : run(0, 0);
-    const auto& [forward, backward] = results;
-    const int way =
-        backward.moves && (!forward.moves || Length(best_.metric(), *backward.moves) <
-                                                 Length(best_.metric(), *forward.moves));
-    return results[way].moves && best_.Replace(segments[way], *results[way].moves);
+    runs > 1 ? host_.ParallelFor(runs, run) : run(0, 0);
+    const auto shortest = std::ranges::min_element(results, {}, [&](const BeamResult& result) {
+      return result.moves ? Length(best_.metric(), *result.moves) : INT_MAX;
+    });
+    return shortest->moves &&
+           best_.Replace(segments[(shortest - results.begin()) % 2], *shortest->moves);
   }
 
   // Solves short random segments anew, until many in a row have not become shorter.
@@ -138,11 +145,7 @@ class Shortener {
 }  // namespace
 
 uint64_t RunBytes(Size size, int width) {
-  constexpr int kTableBytesPerCell = 200;
-  const int padded_cells =
-      (size.width + PaddedGrid::kWalls) * (size.height + 2 * PaddedGrid::kWalls);
-  return BudgetAllocator<Move>::Footprint(MaxFirstLength(size)) + 2 * Beam::Bytes(width) +
-         kTableBytesPerCell * padded_cells;
+  return BudgetAllocator<Move>::Footprint(MaxFirstLength(size)) + StageBytes(size, width);
 }
 
 void SolveAndShorten(Host host, const Position& position, Metric metric, Moves known) {

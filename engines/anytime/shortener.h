@@ -7,8 +7,7 @@ namespace puzzle::anytime {
 
 inline constexpr int kFirstWidth = 16, kMaxWidth = 1 << 21;
 
-// Returns the bytes that one run may take: its moves, its beam with as much again for the paths,
-// and the tables that have an entry for each cell.
+// Returns the bytes that one run may take: its moves, and those of a stage.
 uint64_t RunBytes(Size size, int width);
 
 // Reports solutions until the time is up, or it has nothing more to try. It starts from the

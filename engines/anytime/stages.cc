@@ -39,6 +39,13 @@ BudgetVector<Move> FewestSlides(Beam& beam, int width) {
 
 }  // namespace
 
+uint64_t StageBytes(Size size, int width) {
+  constexpr int kTableBytesPerCell = 250;
+  const int padded_cells =
+      (size.width + PaddedGrid::kWalls) * (size.height + 2 * PaddedGrid::kWalls);
+  return 2 * Beam::Bytes(width, Beam::Merging::kOn) + kTableBytesPerCell * padded_cells;
+}
+
 BeamResult SolveConstructively(Host host, const Position& position, std::span<const Move> prefix,
                                std::span<const uint16_t> classes) {
   PartialSolution solution(host, position);
@@ -56,12 +63,12 @@ BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
   // first have to cross the board.
   const int patience = 100 + (classes.empty() ? 0 : position.size.width + position.size.height);
   // The last moves are easy to find, so no time is kept for them and the width dwindles there.
-  constexpr double kEasyLevels = 26, kMinLevels = 12;
+  constexpr double kEasyLevels = 40, kMinLevels = 12;
   WidthController controller(host, budget.seconds);
   std::unique_ptr<const Evaluator> evaluator;
   if (classes.empty()) {
-    evaluator =
-        std::make_unique<NetworkEvaluator>(host, position.size, metric, TrainedNetwork(metric));
+    evaluator = std::make_unique<NetworkEvaluator>(host, position.size, metric,
+                                                   NetworkFor(position.size, metric));
   } else {
     evaluator =
         std::make_unique<ClassEvaluator>(host, position.size, metric, classes, position.blank_home);
@@ -90,27 +97,30 @@ BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
 }
 
 BeamResult SolveInStages(Host host, const Position& position, Metric metric,
-                         const BeamBudget& budget) {
+                         const BeamBudget& budget, uint64_t seed) {
   const Timer timer(host);
   // Each stage's share of the time left is about its share of what twice the width would save.
   const auto share = [&](double fraction) {
     return BeamBudget{budget.max_width, fraction * (budget.seconds - timer.elapsed()),
                       budget.threads};
   };
+  constexpr int kCoreSide = 8;  // On a larger core, a narrow beam often stalls.
   const SolvingOrder order(host, position.size, position.blank_home);
-  const SolvingOrder::Line& last_line = *std::ranges::find_if(
-      order.lines(), [](const SolvingOrder::Line& line) { return IsSmall(line.rest.size); });
+  const SolvingOrder::Line& last_line =
+      *std::ranges::find_if(order.lines(), [](const SolvingOrder::Line& line) {
+        return std::max(line.rest.size.width, line.rest.size.height) <= kCoreSide;
+      });
   const int cells = position.size.cells();
   PartialSolution solution(host, position, metric);
   ConstructiveSolver constructive(host, order, solution);
 
   // Stage 1: gather, but leave the constructive solver twice the time that it would need now.
-  constexpr int kHalfShareDistance = 20;  // Gathering gets half if tiles are this far on average.
+  constexpr int kHalfShareDistance = 17;  // Gathering gets half if tiles are this far on average.
   constexpr double kSecondsKeptPerDistance = 4e-7;
   const double distance = ManhattanDistance(position);
   BeamBudget stage = share(distance / (distance + kHalfShareDistance * cells));
   stage.seconds = std::min(stage.seconds, budget.seconds - kSecondsKeptPerDistance * distance);
-  Gather(host, solution, stage);
+  Gather(host, solution, stage, seed);
   if (!host.Poll()) return {};
 
   // Stage 2: sweep. If tiles are still far from home, the constructive solver does better alone.

@@ -7,6 +7,15 @@
 
 namespace puzzle::anytime {
 
+// A level must be this wide to be worth splitting between threads.
+inline constexpr int kMinWidthToSplit = 1500;
+// Below this width, gathering gains more from a second thread than it loses by cutting the board.
+inline constexpr int kMinWidthForOneThread = 32;
+
+// Returns the bytes that a stage may take on one thread: its beam, with as much again for the
+// paths, and the tables that have an entry for each cell.
+uint64_t StageBytes(Size size, int width);
+
 struct BeamResult {
   std::optional<BudgetVector<Move>> moves;  // It is empty if the run was stopped or failed.
   bool exhaustive = false;                  // If so, no wider beam would do better.
@@ -31,12 +40,12 @@ BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
                          std::span<const uint16_t> classes = {});
 
 // Runs Gather, then Sweep, and then solves the small core that is left directly. It fails only if
-// the host stops it. The board must not be small.
+// the host stops it. The board must not be small. Each seed leads to another solution.
 BeamResult SolveInStages(Host host, const Position& position, Metric metric,
-                         const BeamBudget& budget);
+                         const BeamBudget& budget, uint64_t seed);
 
 // Extends the solution until tiles are near home, they stop getting nearer, or time runs out.
-void Gather(Host host, PartialSolution& solution, const BeamBudget& budget);
+void Gather(Host host, PartialSolution& solution, const BeamBudget& budget, uint64_t seed);
 
 // Extends the solution until the first `count` cells of the order are solved, which must leave at
 // least five. Returns false if the host stops it first.

@@ -10,7 +10,7 @@ namespace {
 class SweepEvaluator : public NetworkEvaluator {
  public:
   SweepEvaluator(Host host, Size size, Metric metric, const SolvingOrder& order, int count)
-      : NetworkEvaluator(host, size, metric, TrainedNetwork(metric), kConvexity),
+      : NetworkEvaluator(host, size, metric, NetworkFor(size, metric)),
         order_(order),
         count_(count),
         homes_(size.cells(), host),
@@ -28,14 +28,17 @@ class SweepEvaluator : public NetworkEvaluator {
   }
 
  private:
-  static constexpr int kConvexity = Network::kOneMove / 20;
-  static constexpr int kPerSolvedCell = Network::kOneMove * 11 / 10;
-  static constexpr int kPerTileStep = Network::kOneMove * 7 / 10;
-  static constexpr int kPerBlankStep = Network::kOneMove / 2;
+  static constexpr int kPerSolvedCell = Network::kOneMove;
+  static constexpr int kPerTileStep = Network::kOneMove * 9 / 10;
+  static constexpr int kPerBlankStep = Network::kOneMove / 3;
+  // Without this, the blank would be lured away for good by easier gains elsewhere.
+  static constexpr int kPerFarBlankStep = Network::kOneMove / 2;
+  static constexpr int kNearBlankSteps = 6;
 
   int PrefixCost(int solved, int next_tile, int blank) const {
-    return kPerTileStep * grid().Offset(homes_[solved] - next_tile).distance +
-           kPerBlankStep * grid().Offset(next_tile - blank).distance - kPerSolvedCell * solved;
+    const int gap = grid().Offset(next_tile - blank).distance;
+    return kPerTileStep * grid().Offset(homes_[solved] - next_tile).distance + kPerBlankStep * gap +
+           kPerFarBlankStep * std::max(gap - kNearBlankSteps, 0) - kPerSolvedCell * solved;
   }
 
   void Score(const BeamNode& parent, const PaddedBoard& board,
@@ -44,7 +47,7 @@ class SweepEvaluator : public NetworkEvaluator {
     const int blank = board.blank();
     const int before = PrefixCost(parent.progress, board.Where(homes_[parent.progress]), blank);
     for (BeamNode& child : children) {
-      const int next = blank + grid().Step(MoveAt(child.recent, 0));
+      const int next = child.blank;
       const auto where_in_child = [&](int ordinal) {
         const int index = board.Where(homes_[ordinal]);
         return index == next ? blank : index;
@@ -67,7 +70,7 @@ bool Sweep(Host host, const SolvingOrder& order, int count, PartialSolution& sol
            const BeamBudget& budget) {
   constexpr double kLevelsPerCell = 4;
   // After `patience` levels without progress, the constructive solver places the next tile.
-  constexpr int kBasePatience = 60;
+  constexpr int kBasePatience = 100;
   const int patience = kBasePatience + solution.size().width;
   WidthController controller(host, budget.seconds);
   ConstructiveSolver constructive(host, order, solution);

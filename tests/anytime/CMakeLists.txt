@@ -1,1 +1,1 @@
-puzzle_test(anytime_test SOURCES anytime_test.cc beam_test.cc LINKS anytime_model)
+puzzle_test(anytime_test SOURCES anytime_test.cc beam_test.cc gather_test.cc LINKS anytime_model)

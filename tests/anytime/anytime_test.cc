@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <ranges>
 
 #include "engines/anytime/partial_solution.h"
 #include "engines/puzzle/goal.h"
@@ -168,6 +169,15 @@ TEST(Anytime, BeatsTheLengthsThatItPromises) {
   for (const auto& [side, moves] : {std::pair{10, 1000}, {20, 10'400}, {40, 83'200}}) {
     const Board goal = SolvedBoard({side, side});
     EXPECT_TRUE(Reaches(RandomBoard(goal, random), goal, moves, 20000)) << side;
+  }
+}
+
+TEST(Anytime, ShortensTurnedAndTransposedBoards) {
+  const Board goal = SolvedBoard({30, 30});
+  for (const Symmetry symmetry : Symmetry::All() | std::views::drop(1)) {
+    const Board board =
+        Rearranged(goal, [&](int x, int y) { return symmetry.Apply(goal.size(), 30 * y + x); });
+    EXPECT_TRUE(Reaches(board, goal, FirstLength(board, goal) * 2 / 3, 20000)) << board.ToString();
   }
 }
 

@@ -6,6 +6,8 @@ namespace puzzle::anytime {
 namespace {
 
 constexpr int kUnits = Network::kUnits;
+constexpr int kLinear = Network::kHiddenWeights;  // The linear weights start here.
+constexpr float kHiddenStep = static_cast<float>(Network::kHiddenStep) / Network::kOneMove;
 using Units = std::array<float, kUnits>;
 
 // Calls visit(rows) with the rows of weights of each patch that touches the board.
@@ -34,6 +36,46 @@ void Add(const float* __restrict row, float* __restrict sums) {
   for (int unit = 0; unit < kUnits; ++unit) sums[unit] += row[unit];
 }
 
+// Returns the byte that stands for 0 in a hidden weight. A sum gets its zero from its bias.
+int ZeroOf(int weight) { return weight < Network::kBiases ? 0 : Network::kZeroSum; }
+
+void ReadHiddenWeights(const Network& network, std::span<float> weights) {
+  for (int i = 0; i < kLinear; ++i) {
+    weights[i] = kHiddenStep * static_cast<int8_t>(network.hidden[i] - ZeroOf(i));
+  }
+}
+
+// Clamps each unit's most extreme weights, until no patch can take its sum out of a byte.
+void LimitSums(const Network::Layer& layer, std::span<int> weights) {
+  const auto for_each_row = [&](const auto& use) {
+    for (int code = 0; code <= Network::kBlank; ++code) {
+      for (int slot = 0; slot < layer.slots(); ++slot) use(slot, &weights[layer.Row(code, slot)]);
+    }
+  };
+  for (const int sign : {-1, 1}) {
+    std::vector<std::array<int, kUnits>> extremes(layer.slots());
+    for_each_row([&](int slot, const int* row) {
+      for (int unit = 0; unit < kUnits; ++unit)
+        extremes[slot][unit] = std::max(extremes[slot][unit], sign * row[unit]);
+    });
+    std::array<int, kUnits> limits;
+    for (int unit = 0; unit < kUnits; ++unit) {
+      const int room = (sign < 0 ? Network::kZeroSum : UINT8_MAX - Network::kZeroSum) -
+                       sign * weights[layer.bias + unit];
+      const auto fits = [&](int limit) {
+        int sum = 0;
+        for (const auto& extreme : extremes) sum += std::min(extreme[unit], limit);
+        return sum <= room;
+      };
+      for (limits[unit] = INT8_MAX; !fits(limits[unit]);) --limits[unit];
+    }
+    for_each_row([&](int /*slot*/, int* row) {
+      for (int unit = 0; unit < kUnits; ++unit)
+        row[unit] = sign * std::min(sign * row[unit], limits[unit]);
+    });
+  }
+}
+
 }  // namespace
 
 Inputs::Inputs(const PaddedGrid& grid, const Position& position)
@@ -50,7 +92,7 @@ Inputs::Inputs(const PaddedGrid& grid, const Position& position)
     cells[padded] = tile.first_row() / Network::kPerCode;
     homes[padded] = board.OfHome(index).first_row() / Network::kPerCode;
     if (index == board.blank()) continue;
-    lengths.push_back(Network::Length(std::abs(tile.dx), std::abs(tile.dy)) - Network::kLengths);
+    lengths.push_back(Network::Length(std::abs(tile.dx), std::abs(tile.dy)));
     excess += Network::Excess(std::abs(tile.dx), std::abs(tile.dy));
     if (tile.dy == 0) conflicts += board.Conflicts(index, tile, /*in_row=*/true);
     if (tile.dx == 0) conflicts += board.Conflicts(index, tile, /*in_row=*/false);
@@ -58,18 +100,29 @@ Inputs::Inputs(const PaddedGrid& grid, const Position& position)
   conflicts /= 2;
 }
 
-Model::Model(Random& random) : weights_(Network::kWeights), gradients_(Network::kWeights) {
+Model::Model(Random& random) {
+  AddTerms(random);
+  SumTerms();
+}
+
+Model::Model(const Network& network) {
+  ReadHiddenWeights(network, base_);
+  for (int i = 0; i < Network::kLinearWeights; ++i) {
+    base_[kLinear + i] = static_cast<float>(network.linear[i]) / Network::kOneMove;
+  }
+  Random unused(0);
+  AddTerms(unused);
+  for (Parameter& parameter : parameters_) parameter.value = 0;
+  SumTerms();
+}
+
+void Model::AddTerms(Random& random) {
   for (int unit = 0; unit < kUnits; ++unit) {
     AddLayerTerms(Network::kCells, unit, random);
     AddLayerTerms(Network::kHomes, unit, random);
   }
   AddLengthTerms();
-  AddTerm(Network::kConflict, {kPair}, 2.5F);
-  SumTerms();
-}
-
-Model::Model(const Network& network) : weights_(network.weights.begin(), network.weights.end()) {
-  for (float& weight : weights_) weight /= Network::kOneMove;
+  AddTerm(kLinear + Network::kConflict, {kPair}, 2.5F);
 }
 
 void Model::AddTerm(int weight, const Name& name, float start) {
@@ -111,19 +164,20 @@ void Model::AddLayerTerms(const Network::Layer& layer, int unit, Random& random)
 void Model::AddLengthTerms() {
   for (int x = 0; x <= Network::kLongest; ++x) {
     for (int y = 0; y <= Network::kLongest; ++y) {
-      AddTerm(Network::Length(x, y), {kLength, {std::min(x, y), std::max(x, y)}}, 0);
+      AddTerm(kLinear + Network::Length(x, y), {kLength, {std::min(x, y), std::max(x, y)}}, 0);
       for (const int steps : {x, y}) {
         for (int step = 1; step <= steps; ++step) {
-          AddTerm(Network::Length(x, y), {kStep, {step}}, static_cast<float>(1 + 0.2 * step));
+          AddTerm(kLinear + Network::Length(x, y), {kStep, {step}},
+                  static_cast<float>(1 + 0.2 * step));
         }
       }
     }
   }
-  AddTerm(Network::kSlope, {kStep, {Network::kLongest}}, 0);
+  AddTerm(kLinear + Network::kSlope, {kStep, {Network::kLongest}}, 0);
 }
 
 void Model::SumTerms() {
-  std::ranges::fill(weights_, 0);
+  weights_ = base_;
   for (const Term& term : terms_) weights_[term.weight] += parameters_[term.parameter].value;
 }
 
@@ -143,9 +197,9 @@ float Model::Estimate(const Inputs& inputs, Sums& sums) const {
   });
   float estimate = 0;
   for (int i = 0; i < kUnits / 2; ++i) estimate += activity[i] - activity[kUnits / 2 + i];
-  for (const int length : inputs.lengths) estimate += weights_[Network::kLengths + length];
-  return estimate + inputs.excess * weights_[Network::kSlope] +
-         inputs.conflicts * weights_[Network::kConflict];
+  for (const int length : inputs.lengths) estimate += weights_[kLinear + length];
+  return estimate + inputs.excess * weights_[kLinear + Network::kSlope] +
+         inputs.conflicts * weights_[kLinear + Network::kConflict];
 }
 
 void Model::Backpropagate(const Inputs& inputs, const Sums& sums, float error) {
@@ -156,12 +210,13 @@ void Model::Backpropagate(const Inputs& inputs, const Sums& sums, float error) {
       gradient[unit] = error * static_cast<float>(patch[unit] > 0);
       gradient[kUnits / 2 + unit] = -error * static_cast<float>(patch[kUnits / 2 + unit] > 0);
     }
+#pragma GCC unroll 10
     for (const int row : rows) Add(gradient.data(), &gradients_[row]);
     patch += kUnits;
   });
-  for (const int length : inputs.lengths) gradients_[Network::kLengths + length] += error;
-  gradients_[Network::kSlope] += error * inputs.excess;
-  gradients_[Network::kConflict] += error * inputs.conflicts;
+  for (const int length : inputs.lengths) gradients_[kLinear + length] += error;
+  gradients_[kLinear + Network::kSlope] += error * inputs.excess;
+  gradients_[kLinear + Network::kConflict] += error * inputs.conflicts;
 }
 
 void Model::Learn(float rate) {
@@ -182,11 +237,19 @@ void Model::Learn(float rate) {
   SumTerms();
 }
 
+void Model::RoundHiddenWeights() { ReadHiddenWeights(Rounded(), weights_); }
+
 Network Model::Rounded() const {
   Network network;
-  std::ranges::transform(weights_, network.weights.begin(), [](float weight) {
-    return static_cast<int16_t>(weight * Network::kOneMove + std::copysign(0.5F, weight));
-  });
+  std::vector<int> steps(kLinear);
+  for (int i = 0; i < kLinear; ++i)
+    steps[i] = static_cast<int>(std::rint(weights_[i] / kHiddenStep));
+  LimitSums(Network::kCells, steps);
+  LimitSums(Network::kHomes, steps);
+  for (int i = 0; i < kLinear; ++i) network.hidden[i] = steps[i] + ZeroOf(i);
+  for (int i = 0; i < Network::kLinearWeights; ++i) {
+    network.linear[i] = static_cast<int16_t>(std::rint(weights_[kLinear + i] * Network::kOneMove));
+  }
   return network;
 }
 

@@ -14,7 +14,7 @@ struct Inputs {
 
   Size size;                          // `cells` and `homes` cover the board and two rings of walls.
   std::vector<uint8_t> cells, homes;  // These hold codes, by where tiles stand and belong.
-  std::vector<uint16_t> lengths;      // These index each tile's weight, from Network::kLengths.
+  std::vector<uint16_t> lengths;      // These index each tile's linear weight.
   int excess = 0, conflicts = 0;
 };
 
@@ -26,7 +26,7 @@ class Model {
   // Starts near the sum of a convex function of each offset.
   explicit Model(Random& random);
 
-  // Holds the weights of `network`, and cannot learn.
+  // Starts with the weights of `network`.
   explicit Model(const Network& network);
 
   // Returns the moves needed, up to a constant for each size of board.
@@ -37,6 +37,10 @@ class Model {
 
   // Takes one step of the Adam optimiser, and clears the gradient.
   void Learn(float rate);
+
+  // Gives the hidden weights the values that the network will have, until the next step. The
+  // parameters then learn to make up for the rounding and the limits.
+  void RoundHiddenWeights();
 
   Network Rounded() const;
 
@@ -58,6 +62,7 @@ class Model {
   };
 
   void AddTerm(int weight, const Name& name, float start);
+  void AddTerms(Random& random);
   void AddLayerTerms(const Network::Layer& layer, int unit, Random& random);
   void AddLengthTerms();
   void SumTerms();
@@ -65,7 +70,10 @@ class Model {
   std::map<Name, int> names_;
   std::vector<Parameter> parameters_;
   std::vector<Term> terms_;
-  std::vector<float> weights_, gradients_;
+  // The network's hidden weights come first, and its linear ones follow.
+  using Weights = std::array<float, Network::kHiddenWeights + Network::kLinearWeights>;
+  alignas(64) Weights weights_{}, gradients_{};
+  Weights base_{};  // The parameters are added to these.
   int steps_ = 0;
 };
 

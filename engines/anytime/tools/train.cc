@@ -1,5 +1,5 @@
-// Fits the network by value iteration, and prints engines/anytime/weights.inc or, for
-// the metric slides, slide_weights.inc.
+// Fits a network by value iteration, and prints engines/anytime/weights.inc, slide_weights.inc or
+// midsize_weights.inc.
 //
 // A group of related boards, like a level of a beam, walks from a random board to the goal. Each
 // member's target is the depth of a short search from it, plus the estimate where that search ends.
@@ -8,6 +8,7 @@
 
 #include <CLI/CLI.hpp>
 #include <map>
+#include <ranges>
 
 #include "daemon/host/engine_call.h"
 #include "daemon/host/runtime.h"
@@ -22,12 +23,12 @@
 namespace puzzle::anytime {
 namespace {
 
-constexpr int kMembers = 6, kLookDepth = 12, kLookWidth = 10;
+constexpr int kMembers = 6, kLookDepth = 18, kLookWidth = 16;
 constexpr int kPatience = 4;  // A group that is stuck would fill the replay buffer with few boards.
 constexpr size_t kFreshGroups = 14;  // Each step adds this many groups to the replay buffer.
 constexpr int kBatchGroups = 48;     // Each step learns from this many.
 constexpr size_t kReplayGroups = 16384;
-constexpr float kRate = 1.3e-3F;
+constexpr float kRate = 1.1e-3F;
 
 struct Example {
   Inputs inputs;
@@ -40,15 +41,39 @@ struct Group {
 };
 
 Position RandomStart(int max_side, Random& random) {
-  // A side of 0 stands for any rectangle from 4x2 to 12x12.
-  constexpr std::array kSides = {4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 8, 10, 0, 0};
+  // A side of 0 stands for any rectangle from 4x2 to 12x12, and one of 1 for a thin one.
+  constexpr std::array kSides = {4, 5, 5, 5, 6, 6,  6, 6, 6, 6, 7, 7,
+                                 7, 7, 7, 7, 8, 10, 0, 0, 1, 1, 1};
   const int side = kSides[random.Below(kSides.size())];
-  const int width = side > 0 ? side : 4 + random.Below(9);
-  const int height = side > 0 ? side : 2 + random.Below(11);
+  const int width = side > 1 ? side : 4 + random.Below(9);
+  const int height = side > 1 ? side : 2 + random.Below(side == 0 ? 11 : 2);
   Board goal = SolvedBoard({std::min(width, max_side), std::min(height, max_side)});
   if (random.Below(4) == 0) goal = RandomBoard(goal, random);
   const Board board = random.Below(4) != 0 ? RandomBoard(goal, random)
                                            : RandomWalk(goal, 5 + 2 * random.Below(30), random);
+  return Canonicalize(board, goal).position;
+}
+
+// Most of these boards are long walks from their goal, which may have its blank anywhere.
+Position RandomMidsizeStart(Random& random) {
+  constexpr std::array<Size, 12> kSizes = {{{5, 5},
+                                            {6, 5},
+                                            {6, 6},
+                                            {6, 6},
+                                            {6, 6},
+                                            {6, 6},
+                                            {7, 6},
+                                            {7, 7},
+                                            {7, 7},
+                                            {7, 7},
+                                            {7, 7},
+                                            {8, 8}}};
+  Board goal = SolvedBoard(kSizes[random.Below(kSizes.size())]);
+  if (random.Below(2) == 0) goal = RandomBoard(goal, random);
+  const int longest_walk = 25 * goal.size().cells();
+  const Board board = random.Below(4) == 0
+                          ? RandomBoard(goal, random)
+                          : RandomWalk(goal, 5 + random.Below(longest_walk), random);
   return Canonicalize(board, goal).position;
 }
 
@@ -154,22 +179,33 @@ void AddLoss(const Group& group, Model& model, std::array<Model::Sums, kMembers 
   model.Backpropagate(group.goal, sums.back(), -total);
 }
 
-Network Train(Metric metric, int steps, uint64_t seed) {
+struct Options {
+  int steps = 150'000;
+  uint64_t seed = 1;
+  bool slides = false;
+  bool midsize = false;  // If so, it starts from the general network, and not from nothing.
+};
+
+Network Train(const Options& options) {
+  const auto [steps, seed, slides, midsize] = options;
+  const Metric metric = slides ? Metric::kSlides : Metric::kTiles;
   daemon::Runtime runtime({});
   daemon::RequestContext context(runtime);
   const daemon::EngineCall call(context);
   Random random(seed);
-  Model model(random);
+  Model model = midsize ? Model(GeneralNetwork(metric)) : Model(random);
+  const float rate = midsize ? kRate / 2 : kRate;
   std::deque<Group> replay;
   std::array<Model::Sums, kMembers + 1> sums;
   size_t made = 0;
   for (int step = 0; step < steps; ++step) {
     // While searches still stall, full trust and large boards would inflate the targets for ever.
-    const float trust = 0.98 - 0.18 * std::max(0.0, 1 - step / 2000.0);
+    const float trust = 0.99 - (midsize ? 0 : 0.19 * std::max(0.0, 1 - step / 2000.0));
     const int max_side = 6 + step / 1000;
     const Network network = model.Rounded();
     while (made < (step + 4) * kFreshGroups) {
-      for (Episode episode(Host(call.abi()), metric, network, RandomStart(max_side, random));
+      for (Episode episode(Host(call.abi()), metric, network,
+                           midsize ? RandomMidsizeStart(random) : RandomStart(max_side, random));
            !episode.over(); ++made) {
         replay.push_front(episode.Advance(model, trust, random));
         if (replay.size() > kReplayGroups) replay.pop_back();
@@ -178,18 +214,24 @@ Network Train(Metric metric, int steps, uint64_t seed) {
     // Early targets go stale fast, so at first only the newest are used.
     const size_t recent = std::min(replay.size(), made / 16 + 3 * kFreshGroups);
     for (int i = 0; i < kBatchGroups; ++i) AddLoss(replay[random.Below(recent)], model, sums);
-    model.Learn(kRate * std::min(1.0F, 1.5F * (steps - step) / steps));
+    model.Learn(rate * std::min(1.0F, 1.5F * (steps - step) / steps));
+    if (step > steps / 4) model.RoundHiddenWeights();
   }
   return model.Rounded();
 }
 
 void Print(const Network& network) {
-  constexpr size_t kPerLine = 16;
+  constexpr size_t kPerLine = 32;
+  const auto print = [&](const auto& weights) {
+    fmt::print("{{{{\n");
+    for (const auto line : weights | std::views::chunk(kPerLine)) {
+      fmt::print("{},\n", fmt::join(line, ","));
+    }
+    fmt::print("}}}},\n");
+  };
   fmt::print("// Written by anytime_train. Do not edit.\n");
-  for (size_t i = 1; i <= network.weights.size(); ++i) {
-    const bool ends_line = i % kPerLine == 0 || i == network.weights.size();
-    fmt::print("{},{}", network.weights[i - 1], ends_line ? "\n" : "");
-  }
+  print(network.hidden);
+  print(network.linear);
 }
 
 }  // namespace
@@ -197,14 +239,15 @@ void Print(const Network& network) {
 
 int main(int argc, char** argv) try {
   CLI::App app("Fits the anytime engine's network, and prints its weights.");
-  int steps = 32000;
-  uint64_t seed = 1;
-  bool slides = false;
-  app.add_flag("--slides", slides, "Count whole slides");
-  app.add_option("--steps", steps, "Steps of the optimiser")->capture_default_str();
-  app.add_option("--seed", seed, "Seed of the boards and the first weights")->capture_default_str();
+  puzzle::anytime::Options options;
+  auto* slides = app.add_flag("--slides", options.slides, "Count whole slides");
+  app.add_flag("--midsize", options.midsize, "Adapt the general network to sides of 5 to 8")
+      ->excludes(slides);
+  app.add_option("--steps", options.steps, "Steps of the optimiser")->capture_default_str();
+  app.add_option("--seed", options.seed, "Seed of the boards and the first weights")
+      ->capture_default_str();
   CLI11_PARSE(app, argc, argv);
-  puzzle::anytime::Print(puzzle::anytime::Train(puzzle::Metric(slides), steps, seed));
+  puzzle::anytime::Print(puzzle::anytime::Train(options));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;
