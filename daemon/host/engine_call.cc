@@ -97,7 +97,7 @@ const void* EngineCall::Table(const puzzle_table* engines_table, puzzle_table_mo
   for (const auto& held : tables_) {
     if (held->size == table.size && held->key == table.key) return held->bytes.data();
   }
-  if (!builder_ && mode != PUZZLE_TABLE_PEEK) builder_ = std::make_shared<Caller>();
+  if (!builder_ && mode == PUZZLE_TABLE_BUILD) builder_ = std::make_shared<Caller>();
   const std::shared_ptr<Caller> builder = builder_;
   lock.unlock();
   TableStore::Handle found = mode == PUZZLE_TABLE_WAIT

@@ -41,7 +41,9 @@ class TableStore::Build {
     table_.argument = std::memcpy(argument_.data(), table.argument, table.argument_size);
   }
 
+  // A build may be queued twice, and only the first job to start does the work.
   void Run() {
+    if (has_started.exchange(true)) return;
     std::exception_ptr failure;
     try {
       if (!Load()) FillAndStore();
@@ -58,6 +60,7 @@ class TableStore::Build {
   }
 
   RequestContext context;
+  std::atomic<bool> has_started = false;
   std::atomic<bool> is_awaited = false;
   std::atomic<double> progress = 0;
 
@@ -155,7 +158,7 @@ TableStore::Handle TableStore::Get(const puzzle_table& table, puzzle_table_mode 
   if (entry.table) {
     entry.used_at = runtime_.Now();
   } else if (entry.build) {
-    if (mode == PUZZLE_TABLE_WAIT) entry.build->is_awaited = true;
+    if (mode == PUZZLE_TABLE_WAIT && !entry.build->is_awaited.exchange(true)) Hurry(entry.build);
   } else if (mode != PUZZLE_TABLE_PEEK) {
     Start(table, mode, entry, builder);
   }
@@ -175,13 +178,22 @@ void TableStore::Start(const puzzle_table& table, puzzle_table_mode mode, Entry&
   }
   const auto build = std::make_shared<Build>(*this, table, entry);
   build->is_awaited = mode == PUZZLE_TABLE_WAIT;
-  // It is exempt from the queue's limit, or the searches that need the table could lock it out.
-  const Scheduler::Job job{.stopwatch = &build->context.stopwatch(),
-                           .run = [build] { build->Run(); },
-                           .is_exempt = true};
-  if (!runtime_.scheduler.Submit(builder, job)) return;
+  if (!Submit(build, mode == PUZZLE_TABLE_BUILD ? builder : build->context.caller())) return;
   entry.build = build;
   entry.failure = nullptr;
+}
+
+bool TableStore::Submit(const std::shared_ptr<Build>& build,
+                        const std::shared_ptr<Caller>& caller) {
+  // It is exempt from the queue's limit, or the searches that need the table could lock it out.
+  return runtime_.scheduler.Submit(caller, {.stopwatch = &build->context.stopwatch(),
+                                            .run = [build] { build->Run(); },
+                                            .is_exempt = true});
+}
+
+// Lets a build start without waiting for the others of its builder.
+void TableStore::Hurry(const std::shared_ptr<Build>& build) {
+  if (!build->has_started) Submit(build, build->context.caller());
 }
 
 TableStore::State TableStore::StateOf(const std::string& key) const {
@@ -252,7 +264,7 @@ void TableStore::Delete(const std::string& key) {
   std::unique_lock lock(mutex_);
   if (const auto found = entries_.find(key); found != entries_.end()) {
     Entry& entry = found->second;
-    if (entry.build) entry.build->context.caller()->cancelled = true;
+    if (entry.build && !entry.build->context.caller()->cancelled.exchange(true)) Hurry(entry.build);
     dropped = std::move(entry.table);
     entry.on_disk = false;
   }

@@ -40,8 +40,8 @@ class TableStore {
       : runtime_(runtime), folder_(std::move(folder)) {}
 
   // Returns the table if it is in memory; else null, after starting what `mode` asks for. It never
-  // waits. The builds of one `builder` run in order, and share one caller's part of the threads.
-  // Throws Failure if the engine describes the table wrongly.
+  // waits. The builds of one `builder` share one caller's part of the threads, and start in order
+  // unless someone waits for one. Throws Failure if the engine describes the table wrongly.
   Handle Get(const puzzle_table& table, puzzle_table_mode mode,
              const std::shared_ptr<Caller>& builder = std::make_shared<Caller>());
   State StateOf(const std::string& key) const;
@@ -78,6 +78,8 @@ class TableStore {
 
   void Start(const puzzle_table& table, puzzle_table_mode mode, Entry& entry,
              const std::shared_ptr<Caller>& builder);
+  bool Submit(const std::shared_ptr<Build>& build, const std::shared_ptr<Caller>& caller);
+  void Hurry(const std::shared_ptr<Build>& build);
 
   Runtime& runtime_;
   const TableFolder folder_;

@@ -24,8 +24,11 @@ size_t SeenSlots(int max_width) {
 }
 
 constexpr uint64_t kFreeSlot = UINT64_MAX;
+// Wider levels are not merged, since that takes one thread and does not poll.
+constexpr int kMaxWidthToMerge = 8192;
 size_t MergeSlots(int width, Beam::Merging merging) {
-  return merging == Beam::Merging::kOn ? 4 * std::bit_ceil(LevelCapacity(width)) : 0;
+  const size_t nodes = LevelCapacity(std::min(width, kMaxWidthToMerge));
+  return merging == Beam::Merging::kOn ? 4 * std::bit_ceil(nodes) : 0;
 }
 
 size_t ChildrenPerChunk(int width) { return 3 * std::min(kChunk, LevelCapacity(width)) + 1; }
@@ -147,7 +150,8 @@ bool Beam::Advance(int width, int bound) {
   const auto key = [](const Worker& worker) { return SortKey(worker.best); };
   best_ = std::ranges::min_element(workers_, {}, key)->best;
   ++depth_;
-  if (!merge_slots_.empty() && count_ > static_cast<size_t>(width)) Merge(width);
+  const bool merges = !merge_slots_.empty() && width <= kMaxWidthToMerge;
+  if (merges && count_ > static_cast<size_t>(width)) Merge(width);
   return true;
 }
 

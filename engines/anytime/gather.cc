@@ -130,7 +130,7 @@ double TurnCost(Metric metric, double seconds, int distance) {
   return std::clamp(seconds / (kSecondsPerDistanceAndCost * (distance + 1)), kLeast, kBest);
 }
 
-// Returns 1 if the levels of one beam will be wide enough to split between the threads.
+// Returns how many strips to gather in: 1 if one beam is wide enough to split between the threads.
 int StripCount(Host host, Size size, const BeamBudget& budget, double levels) {
   constexpr double kSecondsPerNode = 1.4e-7;
   // Each cut costs moves, since the blank works badly beside a wall. So strips are this wide,

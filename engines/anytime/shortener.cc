@@ -68,7 +68,7 @@ class Shortener {
   }
 
   // A beam makes most of its needless moves near its end. So a second one starts from the goal, and
-  // solves backward: all of a short solution, and the last three quarters of a long one.
+  // solves backward: the last three quarters of the solution, or more of a short one.
   void RunDirectly() {
     constexpr double kForwardShare = 0.5, kBackwardShare = 0.97;
     constexpr size_t kMinBackwardMoves = 400;

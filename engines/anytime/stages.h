@@ -40,7 +40,7 @@ BeamResult SolveDirectly(Host host, const Position& position, Metric metric,
                          std::span<const uint16_t> classes = {});
 
 // Runs Gather, then Sweep, and then solves the small core that is left directly. It fails only if
-// the host stops it. The board must not be small. Each seed leads to another solution.
+// the host stops it. The board must not be small. The seed varies the gathering.
 BeamResult SolveInStages(Host host, const Position& position, Metric metric,
                          const BeamBudget& budget, uint64_t seed);
 

@@ -94,7 +94,7 @@ void IterationPlanner::Learn(int threshold, const Iteration& iteration) {
   }
 }
 
-// A solution that has outlasted the probes is mostly the shortest. Its proof needs only the
+// A solution that has outlasted the probes is usually the shortest. Its proof needs only the
 // iteration two moves below it, so the one before that is skipped if the time surely suffices.
 bool IterationPlanner::IsWorthSkipping(int threshold) const {
   constexpr double kMinNodesToSkip = 1e6, kMargin = 4;

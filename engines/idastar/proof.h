@@ -11,9 +11,11 @@ namespace puzzle::idastar {
 inline void Prove(const Tree& tree, Host host, const PollFunction& poll, const Strategy& strategy) {
   IterationPlanner planner(tree, host, poll, strategy);
   host.ReportLowerBound(tree.Heuristic());
-  while (BoundsAreOpen(host) && host.LowerBound() <= tree.MaxThreshold() && poll(0)) {
+  while (BoundsAreOpen(host) && poll(0)) {
+    const int lower_bound = host.LowerBound();
+    if (lower_bound > tree.MaxThreshold()) return;
     // A plan can add nodes to the iteration or make it stop early, but cannot make it skip a node.
-    const std::optional<IterationPlan> plan = planner.Plan(host.LowerBound());
+    const std::optional<IterationPlan> plan = planner.Plan(lower_bound);
     if (!plan) return;
     const int threshold = plan->cutoff.threshold;
     Iteration iteration(host, poll, plan->cutoff, plan->max_nodes);

@@ -45,7 +45,7 @@ AxisMoves ConflictMoves(const Position& position) {
 }
 
 // Counts the pairs of tiles that are out of order as the rows are read. On a board of two columns,
-// each vertical move takes a tile past exactly one other, so it takes at least this many of those.
+// each vertical move takes a tile past exactly one other, so a solution has at least as many.
 int Inversions(const Position& position) {
   int count = 0;
   for (auto tile = position.cells.begin(); tile != position.cells.end(); ++tile) {

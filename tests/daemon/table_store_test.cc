@@ -80,6 +80,23 @@ TEST_F(Tables, TheBuildsThatOneCallStartsCountAsOneCaller) {
   WaitUntil([&] { return Get("e", PUZZLE_TABLE_PEEK); });
 }
 
+TEST_F(Tables, AnAwaitedBuildPassesThoseThatWereStartedBeforeIt) {
+  options_.threads = 1;
+  Restart();
+  hold_ = true;
+  const auto fill = [](const void*, const puzzle_host*, void*) -> puzzle_status {
+    return PUZZLE_OK;
+  };
+  InJob([&](RequestContext& context) {
+    const EngineCall call(context);
+    const puzzle_table endless = Spec("endless"), quick{sizeof(quick), "quick", "", 1, fill};
+    call.abi()->table(call.abi(), &endless, PUZZLE_TABLE_BUILD);
+    call.abi()->table(call.abi(), &quick, PUZZLE_TABLE_BUILD);
+    EXPECT_NE(call.abi()->table(call.abi(), &quick, PUZZLE_TABLE_WAIT), nullptr);
+  });
+  hold_ = false;
+}
+
 TEST_F(Tables, AFillGetsACopyOfAnArgumentThatHasASize) {
   options_.threads = 1;  // So the build starts only after the argument has changed.
   Restart();
