@@ -36,35 +36,58 @@ void WalkBlank(PartialSolution& solution, int target) {
   }
 }
 
+// Gives all strips the width that the clock allows the first. If each chose its own, one could take
+// ever more of the time. It is thread-safe if only one thread leads.
+class SharedWidth {
+ public:
+  SharedWidth(Host host, const BeamBudget& budget)
+      : controller_(host, budget.seconds, /*min_width=*/4), width_(budget.max_width) {}
+
+  bool late() const { return late_; }
+
+  int Width(bool leads, const Beam& beam, double levels) {
+    if (!leads) return std::min<int>(width_, beam.max_width());
+    const int width = controller_.Width(beam, levels);
+    // Writing only what has changed spares the other threads' caches.
+    if (width != width_) width_ = width;
+    if (controller_.late()) late_ = true;
+    return width;
+  }
+
+ private:
+  WidthController controller_;
+  alignas(64) std::atomic<int> width_;
+  std::atomic<bool> late_ = false;
+};
+
 // Finds the moves of one strip in each phase. It is not thread-safe.
 class StripWorker {
  public:
   // It touches only the `visits` of its strip's cells.
-  StripWorker(Host host, Size size, std::span<float> visits, double turn_cost,
-              const BeamBudget& budget)
+  StripWorker(Host host, Size size, std::span<float> visits, double turn_cost, int round_moves,
+              SharedWidth& width, bool leads, const BeamBudget& budget)
       : visits_(visits),
-        controller_(host, budget.seconds),
+        round_moves_(round_moves),
+        width_(width),
+        leads_(leads),
         evaluator_(host, size, visits, turn_cost),
         beam_(host, evaluator_, budget.max_width, budget.threads, Beam::Merging::kOn),
         memory_(host, size.cells() * sizeof(uint16_t)),
         moves_(host) {}
 
-  bool late() const { return controller_.late(); }
   const BudgetVector<Move>& moves() const { return moves_; }
 
   // Finds about `count` moves from the strip's entry, which end at or near its exit. About `levels`
   // are left to find in this phase and all later ones.
   void Run(const PartialSolution& solution, const Strip& strip, double spread, int count,
            double levels) {
-    // A round starts from one node and fresh costs. In a longer one, the blank would get trapped.
-    constexpr int kRoundMoves = 280;
     constexpr int kMovesPerStepToExit = 3;
     position_ = solution.position();
     std::swap(position_.cells[solution.blank()], position_.cells[strip.entry]);
     blank_ = strip.entry;
     moves_.clear();
     evaluator_.SetArea(strip.area, spread);
-    const int rounds = std::max(1, count / kRoundMoves);
+    const int rounds = std::max(1, count / round_moves_);
     bool goes_on = true;
     for (int i = 0; i < rounds && goes_on; ++i) {
       goes_on = RunRound(count / rounds, std::nullopt, levels);
@@ -83,7 +106,7 @@ class StripWorker {
     bool goes_on = true;
     while (goes_on && at_exit == nullptr && beam_.depth() < count) {
       const double levels_left = levels - moves_.size() - beam_.depth();
-      goes_on = beam_.Advance(controller_.Width(beam_, levels_left)) && !late();
+      goes_on = beam_.Advance(width_.Width(leads_, beam_, levels_left)) && !width_.late();
       if (exit) at_exit = FindGoodNodeAt(*exit);
     }
     for (const Move move : beam_.MovesTo(at_exit != nullptr ? *at_exit : beam_.best())) {
@@ -113,7 +136,9 @@ class StripWorker {
   }
 
   const std::span<float> visits_;
-  WidthController controller_;
+  const int round_moves_;
+  SharedWidth& width_;
+  const bool leads_;
   GatherEvaluator evaluator_;
   Beam beam_;
   Reservation memory_;  // This is for the position.
@@ -128,6 +153,14 @@ double TurnCost(Metric metric, double seconds, int distance) {
   constexpr double kLeast = 0.5, kBest = 2.5, kSecondsPerDistanceAndCost = 2.2e-6;
   if (metric == Metric::kTiles) return 0;
   return std::clamp(seconds / (kSecondsPerDistanceAndCost * (distance + 1)), kLeast, kBest);
+}
+
+// A round starts from one node and fresh costs. In a long one the blank gets trapped, so it is long
+// only if those costs would otherwise take half of the time.
+int RoundMoves(int cells, double seconds_per_move) {
+  constexpr double kFewest = 280, kMost = 400, kSecondsToRefreshCell = 3e-8;
+  const double moves = 2 * kSecondsToRefreshCell * cells / std::max(seconds_per_move, 1e-9);
+  return static_cast<int>(std::clamp(moves, kFewest, kMost));
 }
 
 // Returns how many strips to gather in: 1 if one beam is wide enough to split between the threads.
@@ -170,8 +203,9 @@ class StallDetector {
 }  // namespace
 
 void Gather(Host host, PartialSolution& solution, const BeamBudget& budget, uint64_t seed) {
-  constexpr double kNearDistance = 2.7;  // From this mean distance on, sweeping is cheaper.
+  constexpr double kNearDistance = 2.3;  // From this mean distance on, sweeping is cheaper.
   constexpr double kLevelsPerDistance = 1.35, kLevelsPerTurnCost = 0.4;
+  constexpr int kLastPhases = 3;
   const Size size = solution.size();
   const int cells = size.cells();
   const int distance = ManhattanDistance(solution.position());
@@ -188,21 +222,30 @@ void Gather(Host host, PartialSolution& solution, const BeamBudget& budget, uint
   for (float& count : visits) count = random.Below(2);
   const int count = StripCount(host, size, budget, levels);
   const BeamBudget strip_budget{budget.max_width, budget.seconds, count > 1 ? 1 : budget.threads};
+  SharedWidth width(host, budget);
   std::deque<StripWorker> workers;
-  for (int i = 0; i < count; ++i) workers.emplace_back(host, size, visits, turn_cost, strip_budget);
+  const int round_moves = RoundMoves(cells / count, count * budget.seconds / levels);
+  for (int i = 0; i < count; ++i) {
+    workers.emplace_back(host, size, visits, turn_cost, round_moves, width, /*leads=*/i == 0,
+                         strip_budget);
+  }
 
   StallDetector detector;
-  for (int phase = 0; levels > 0 && std::ranges::none_of(workers, &StripWorker::late); ++phase) {
+  for (int phase = 0; levels > 0 && !width.late(); ++phase) {
     const double spread = Spread(solution.position());
     if (detector.HasStalled(spread, 1.0 * solution.length() / cells)) return;
-    const std::vector strips = StripsOfPhase(phase, size, solution.blank(), count, random);
+    // Strips leave some regions behind, where the sweep would stall. So the last phases have one.
+    const double last_levels = std::min<double>(levels, kLastPhases * cells);
+    const int sharing = levels > last_levels ? count : 1;
+    const std::vector strips = StripsOfPhase(phase, size, solution.blank(), sharing, random);
     // A phase has a move for each cell. Some time is kept in case the last ones gain less.
     const int moves = std::min<int>(cells, levels + size.width + size.height);
+    const double levels_each = (levels - last_levels) / count + last_levels + cells / 4.0;
     const auto run = [&](size_t i, int /*worker*/) {
-      workers[i].Run(solution, strips[i], spread, moves / count, (levels + cells / 4.0) / count);
+      workers[i].Run(solution, strips[i], spread, moves / sharing, levels_each);
     };
     WalkBlank(solution, strips.front().entry);
-    count > 1 ? host.ParallelFor(count, run) : run(0, 0);
+    sharing > 1 ? host.ParallelFor(sharing, run) : run(0, 0);
     if (!host.Poll()) return;
     for (const auto& [strip, worker] : std::views::zip(strips, workers)) {
       WalkBlank(solution, strip.entry);

@@ -7,7 +7,7 @@ namespace puzzle::anytime {
 namespace {
 
 // The shorter waves would only follow single tiles, and leaving them out saves most of the work.
-int WaveCount(int length) { return length * 2 / 5 + 1; }
+int WaveCount(int length) { return length / 3 + 1; }
 
 }  // namespace
 

@@ -29,11 +29,11 @@ class SweepEvaluator : public NetworkEvaluator {
 
  private:
   static constexpr int kPerSolvedCell = Network::kOneMove;
-  static constexpr int kPerTileStep = Network::kOneMove * 9 / 10;
-  static constexpr int kPerBlankStep = Network::kOneMove / 3;
+  static constexpr int kPerTileStep = Network::kOneMove * 6 / 5;
+  static constexpr int kPerBlankStep = Network::kOneMove * 2 / 5;
   // Without this, the blank would be lured away for good by easier gains elsewhere.
   static constexpr int kPerFarBlankStep = Network::kOneMove / 2;
-  static constexpr int kNearBlankSteps = 6;
+  static constexpr int kNearBlankSteps = 8;
 
   int PrefixCost(int solved, int next_tile, int blank) const {
     const int gap = grid().Offset(next_tile - blank).distance;
@@ -69,18 +69,19 @@ class SweepEvaluator : public NetworkEvaluator {
 bool Sweep(Host host, const SolvingOrder& order, int count, PartialSolution& solution,
            const BeamBudget& budget) {
   constexpr double kLevelsPerCell = 4;
-  // After `patience` levels without progress, the constructive solver places the next tile.
-  constexpr int kBasePatience = 100;
-  const int patience = kBasePatience + solution.size().width;
+  // After this many levels without progress, the constructive solver places the next tile.
+  constexpr int kPatience = 70;
   WidthController controller(host, budget.seconds);
   ConstructiveSolver constructive(host, order, solution);
   const SweepEvaluator evaluator(host, solution.size(), solution.metric(), order, count);
-  Beam beam(host, evaluator, budget.max_width, budget.threads);
+  Beam beam(host, evaluator, budget.max_width, budget.threads, Beam::Merging::kOn);
   while (order.SolvedPrefix(solution.position()) < count && !controller.late()) {
     beam.Start(solution.position());
-    int solved = beam.best().progress, improved_at = 0;
-    while (solved < count && beam.depth() - improved_at < patience && !controller.late()) {
-      const double levels = kLevelsPerCell * (count - solved) + beam.best().distance + patience;
+    int solved = beam.best().progress;
+    // The blank first has to reach the next cell.
+    int improved_at = solution.size().Distance(solution.blank(), order.Cell(solved));
+    while (solved < count && beam.depth() - improved_at < kPatience && !controller.late()) {
+      const double levels = kLevelsPerCell * (count - solved) + beam.best().distance + kPatience;
       if (!beam.Advance(controller.Width(beam, levels))) break;
       if (beam.best().progress > solved) improved_at = beam.depth();
       solved = std::max(solved, beam.best().progress);

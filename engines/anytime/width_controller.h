@@ -29,7 +29,8 @@ class Timer {
 // It is not thread-safe. Its `seconds`, which may be infinite, run from its construction.
 class WidthController {
  public:
-  WidthController(Host host, double seconds) : timer_(host), seconds_(seconds) {}
+  WidthController(Host host, double seconds, int min_width = 8)
+      : timer_(host), seconds_(seconds), min_width_(min_width) {}
 
   // Returns whether the time had run out when Width last read the clock.
   bool late() const { return updated_at_ > seconds_; }
@@ -44,7 +45,7 @@ class WidthController {
   }
 
  private:
-  static constexpr double kInitialWidth = 256, kMinWidth = 8;
+  static constexpr double kInitialWidth = 256;
   static constexpr int kWorkPerUpdate = 1000;  // The unit of work is one expanded node.
   static constexpr int kWorkPerLevel = 2;      // Each level has this much overhead.
   static constexpr double kDecay = 10;         // Old measurements fade by e^10 over the whole time.
@@ -57,11 +58,11 @@ class WidthController {
     past_seconds_ = kept * past_seconds_ + now - updated_at_ + 1e-9;
     updated_at_ = now;
     const double work_left = (seconds_ - now) * past_work_ / past_seconds_;
-    width_ = std::max(work_left / levels - kWorkPerLevel, kMinWidth);
+    width_ = std::max(work_left / levels - kWorkPerLevel, min_width_);
   }
 
   const Timer timer_;
-  const double seconds_;
+  const double seconds_, min_width_;
   double width_ = kInitialWidth, work_ = 0, updated_at_ = 0, past_work_ = 0, past_seconds_ = 0;
 };
 
