@@ -62,7 +62,6 @@ std::optional<IterationPlan> IterationPlanner::Plan(int threshold) {
   if (!std::exchange(started_, true)) return Begin(threshold, kFirstIterationNodes);
   // There is still no forecast if the first iteration was cut short.
   if (forecast_.empty() && !Calibrate(threshold)) return std::nullopt;
-  if (IsWorthSkipping(threshold)) threshold += 2;
   if (!ImproveTreeOrGiveUp(threshold)) return std::nullopt;
   const double nodes = forecast_.Nodes(threshold);
   if (strategy_.speculate && nodes > kMinNodesToProbe) {
@@ -79,7 +78,7 @@ IterationPlan IterationPlanner::Begin(int threshold, uint64_t max_nodes) {
   seconds_left_at_start_ = nodes > kFirstIterationNodes ? host_.SecondsLeft() : HUGE_VAL;
   if (!horizon_is_measured_) horizon_ = InitialHorizon(threshold);
   const Speculation look_ahead{threshold + 2, static_cast<int>(horizon_ * Speculation::kOne)};
-  return {{threshold, strategy_.speculate ? look_ahead : Speculation{}}, nodes, max_nodes};
+  return {strategy_.speculate ? look_ahead : Speculation{}, nodes, max_nodes};
 }
 
 void IterationPlanner::Learn(int threshold, const Iteration& iteration) {
@@ -94,15 +93,6 @@ void IterationPlanner::Learn(int threshold, const Iteration& iteration) {
   }
 }
 
-// A solution that has outlasted the probes is usually the shortest. Its proof needs only the
-// iteration two moves below it, so the one before that is skipped if the time surely suffices.
-bool IterationPlanner::IsWorthSkipping(int threshold) const {
-  constexpr double kMinNodesToSkip = 1e6, kMargin = 4;
-  return strategy_.speculate && host_.UpperBound() == threshold + 4 &&
-         threshold + 2 <= tree_.MaxThreshold() && forecast_.Nodes(threshold) > kMinNodesToSkip &&
-         Fits(kMargin * forecast_.Nodes(threshold + 2));
-}
-
 // A long iteration needs the forecast, the views and the horizon that shorter ones settle. So this
 // runs those that a high lower bound has skipped, except the last. Returns whether to go on.
 bool IterationPlanner::Calibrate(int threshold) {
@@ -111,7 +101,7 @@ bool IterationPlanner::Calibrate(int threshold) {
   for (int shallow = tree_.Heuristic(); shallow + 2 < threshold; shallow += 2) {
     if (!GoesOn() || !ImproveTreeOrGiveUp(shallow)) return false;
     const IterationPlan plan = Begin(shallow);
-    Iteration iteration(host_, poll_, plan.cutoff);
+    Iteration iteration(host_, poll_, {shallow, plan.speculation});
     if (iteration.Run(tree_, plan.expected_nodes)) Learn(shallow, iteration);
   }
   return GoesOn();

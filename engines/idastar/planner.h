@@ -33,7 +33,7 @@ struct Strategy {
 };
 
 struct IterationPlan {
-  Cutoff cutoff;  // Its threshold is the one that was asked for, or a higher one within the tree's.
+  Speculation speculation;
   double expected_nodes = 0;
   uint64_t max_nodes = Iteration::kNoCap;
 };
@@ -56,7 +56,6 @@ class IterationPlanner {
   bool GoesOn() const { return BoundsAreOpen(host_) && poll_(0); }
   bool Fits(double nodes) const { return nodes * seconds_per_node_ <= host_.SecondsLeft(); }
   IterationPlan Begin(int threshold, uint64_t max_nodes = Iteration::kNoCap);
-  bool IsWorthSkipping(int threshold) const;
   bool Calibrate(int threshold);
   bool ImproveTreeOrGiveUp(int threshold);
   void Probe(double nodes);

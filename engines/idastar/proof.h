@@ -12,13 +12,12 @@ inline void Prove(const Tree& tree, Host host, const PollFunction& poll, const S
   IterationPlanner planner(tree, host, poll, strategy);
   host.ReportLowerBound(tree.Heuristic());
   while (BoundsAreOpen(host) && poll(0)) {
-    const int lower_bound = host.LowerBound();
-    if (lower_bound > tree.MaxThreshold()) return;
+    const int threshold = host.LowerBound();
+    if (threshold > tree.MaxThreshold()) return;
     // A plan can add nodes to the iteration or make it stop early, but cannot make it skip a node.
-    const std::optional<IterationPlan> plan = planner.Plan(lower_bound);
+    const std::optional<IterationPlan> plan = planner.Plan(threshold);
     if (!plan) return;
-    const int threshold = plan->cutoff.threshold;
-    Iteration iteration(host, poll, plan->cutoff, plan->max_nodes);
+    Iteration iteration(host, poll, {threshold, plan->speculation}, plan->max_nodes);
     if (!iteration.Run(tree, plan->expected_nodes)) continue;
     // Any solution within the threshold would have lowered the upper bound to the shortest length.
     // All solutions have the threshold's parity, so the next possible length is two more.
